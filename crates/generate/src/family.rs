@@ -1,0 +1,68 @@
+//! What a graph family provides.
+
+use linklab_graph::{Graph, Seed, Size};
+use linklab_params::{Parameters, Schema, Settings};
+
+use crate::truth::Truth;
+
+/// A drawn graph. Its nodes are numbered at random, since their order would give structure away.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// The graph.
+    pub graph: Graph,
+    /// How it was made, if the family has [`Generator::HAS_TRUTH`].
+    pub truth: Option<Truth>,
+}
+
+/// A family of random graphs, implemented by its resolved parameters.
+pub trait Generator: Parameters {
+    /// The `family` of a spec.
+    const NAME: &'static str;
+    /// One line for `runner list`.
+    const SUMMARY: &'static str;
+    /// Whether its graphs come with a truth, and so with ceilings.
+    const HAS_TRUTH: bool;
+
+    /// The size of a graph, or its expectation.
+    fn size(&self) -> Size;
+
+    /// Draws a graph from `seed`'s streams.
+    fn draw(&self, seed: Seed) -> Generated;
+
+    /// The graph for a user's seed. Only parameters that are off their default enter the streams,
+    /// so adding a parameter to a family changes none of its graphs.
+    fn generate(&self, seed: u64) -> Generated {
+        self.draw(Seed::new(seed).with(Self::NAME).with(self.non_default_settings().encode()))
+    }
+}
+
+/// A [`Generator`] type as a value, for the registry.
+#[derive(Debug)]
+pub struct Family {
+    /// See [`Generator::NAME`].
+    pub name: &'static str,
+    /// See [`Generator::SUMMARY`].
+    pub summary: &'static str,
+    /// See [`Generator::HAS_TRUTH`].
+    pub has_truth: bool,
+    /// Its parameters.
+    pub schema: Schema,
+    /// See [`Generator::size`].
+    pub size: fn(&Settings) -> Size,
+    /// See [`Generator::generate`].
+    pub generate: fn(&Settings, u64) -> Generated,
+}
+
+impl Family {
+    /// The registry entry of `G`.
+    pub const fn of<G: Generator>() -> Self {
+        Self {
+            name: G::NAME,
+            summary: G::SUMMARY,
+            has_truth: G::HAS_TRUTH,
+            schema: Schema::of::<G>(),
+            size: |settings| G::from_settings(settings).size(),
+            generate: |settings, seed| G::from_settings(settings).generate(seed),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Compact undirected graphs, and the seeded random streams that everything else draws from.
+
+mod components;
+mod graph;
+mod pair;
+mod sample;
+mod seed;
+
+pub use components::Components;
+pub use graph::{Cleaning, Graph, MAX_EDGES, MAX_NODES, Size, TrainGraph};
+pub use pair::{Node, Pair};
+pub use sample::{distinct_below, permutation};
+pub use seed::{Seed, Stream, mix};

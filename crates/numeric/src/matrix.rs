@@ -1,0 +1,90 @@
+//! Dense matrices whose rows are whole vectors.
+
+use serde::{Deserialize, Serialize};
+
+use crate::simd::{LANES, Lanes, flat, flat_mut};
+
+/// A row-major matrix of `f32`. Rows are padded with zeros to a whole number of vectors.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Matrix {
+    columns: usize,
+    lanes: Vec<Lanes>,
+}
+
+impl Matrix {
+    /// A matrix of zeros.
+    pub fn zeros(rows: usize, columns: usize) -> Self {
+        Self { columns, lanes: vec![Lanes::default(); rows * columns.div_ceil(LANES)] }
+    }
+
+    /// The matrix with `entry(row, column)`, called row by row.
+    pub fn from_fn(rows: usize, columns: usize, mut entry: impl FnMut(usize, usize) -> f32) -> Self {
+        let mut matrix = Self::zeros(rows, columns);
+        for row in 0..rows {
+            for (column, value) in matrix.values_mut(row).iter_mut().enumerate() {
+                *value = entry(row, column);
+            }
+        }
+        matrix
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.lanes.len() / self.width()
+    }
+
+    /// The number of columns, without padding.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// Vectors per row.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.columns.div_ceil(LANES)
+    }
+
+    /// Drops rows from the end, or adds rows of zeros.
+    pub fn resize(&mut self, rows: usize) {
+        self.lanes.resize(rows * self.width(), Lanes::default());
+    }
+
+    /// All rows, one after another.
+    #[inline(always)]
+    pub fn lanes(&self) -> &[Lanes] {
+        &self.lanes
+    }
+
+    /// All rows, to change.
+    #[inline(always)]
+    pub fn lanes_mut(&mut self) -> &mut [Lanes] {
+        &mut self.lanes
+    }
+
+    /// One row, as vectors.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[Lanes] {
+        let width = self.width();
+        &self.lanes[row * width..][..width]
+    }
+
+    /// One row, as vectors to change.
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> &mut [Lanes] {
+        let width = self.width();
+        &mut self.lanes[row * width..][..width]
+    }
+
+    /// One row, as numbers without the padding.
+    #[inline(always)]
+    pub fn values(&self, row: usize) -> &[f32] {
+        &flat(self.row(row))[..self.columns]
+    }
+
+    /// One row, as numbers to change.
+    #[inline(always)]
+    pub fn values_mut(&mut self, row: usize) -> &mut [f32] {
+        let columns = self.columns;
+        &mut flat_mut(self.row_mut(row))[..columns]
+    }
+}

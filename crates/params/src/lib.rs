@@ -1,0 +1,12 @@
+//! Declared, typed parameters.
+//!
+//! A family, split or predictor declares its parameters once, with [`parameters!`]. Checking of
+//! specs, `runner list`, cache keys and table columns all follow from that declaration.
+
+mod declare;
+mod parameter;
+mod value;
+
+pub use declare::{Field, Parameters, Schema};
+pub use parameter::{Invalid, Kind, Parameter};
+pub use value::{Settings, Value};
