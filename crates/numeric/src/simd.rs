@@ -50,6 +50,15 @@ macro_rules! vectorized {
     };
 }
 
+/// The name of the instruction set that [`vectorized!`](crate::vectorized) uses here.
+pub fn instruction_set() -> String {
+    format!("{:?}", Level::new())
+        .chars()
+        .take_while(|&character| character != '(')
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
 /// 2ˣ, with x clamped to ±64, to a relative error of 4·10⁻⁶.
 ///
 /// The clamp keeps products of the result clear of subnormal numbers, which are slow.
