@@ -1,0 +1,86 @@
+//! From bytes to text, and errors that name a place in it.
+
+use std::fmt;
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+/// The largest file that is read, after unpacking.
+pub const MAX_BYTES: u64 = 4 << 30;
+/// Real edge lists shrink less than 30-fold, so a file that unpacks to far more is not one.
+const MAX_EXPANSION: u64 = 200;
+
+/// A file's name, for messages, and its bytes.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// As the user wrote it.
+    pub name: String,
+    /// As they are on disk.
+    pub bytes: Vec<u8>,
+}
+
+/// What is wrong with an input file, and a way out.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Error {
+    /// The file's name.
+    pub file: String,
+    /// The line, from 1, if one line is at fault.
+    pub line: Option<usize>,
+    /// The cause.
+    pub message: String,
+    /// A way out.
+    pub hint: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}, line {line}: {}", self.file, self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
+    }
+}
+
+impl File {
+    pub(crate) fn error(
+        &self,
+        line: impl Into<Option<usize>>,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Error {
+        Error { file: self.name.clone(), line: line.into(), message: message.into(), hint: hint.into() }
+    }
+
+    /// The text: plain or gzip; UTF-8, or UTF-16 with a byte order mark.
+    ///
+    /// # Errors
+    /// If it is damaged, too large, or in another encoding.
+    pub fn text(&self) -> Result<String, Error> {
+        let packed = self.bytes.starts_with(&[0x1f, 0x8b]);
+        let reader: Box<dyn Read> =
+            if packed { Box::new(MultiGzDecoder::new(&self.bytes[..])) } else { Box::new(&self.bytes[..]) };
+        let limit = MAX_BYTES.min((1 << 24) + MAX_EXPANSION * self.bytes.len() as u64);
+        let mut bytes = Vec::with_capacity(self.bytes.len());
+        let mut decoder =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader).take(limit + 1);
+        decoder
+            .read_to_end(&mut bytes)
+            .map_err(|error| self.error(None, format!("cannot be unpacked: {error}"), "fetch or compress it again"))?;
+        if bytes.len() as u64 > limit {
+            let hint = format!("the limits are {} GB, and {MAX_EXPANSION} times the packed size", MAX_BYTES >> 30);
+            return Err(self.error(None, format!("unpacks to more than {limit} bytes"), hint));
+        }
+        String::from_utf8(bytes).map_err(|error| {
+            let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+            self.error(line, "this is not UTF-8 text", "save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")")
+        })
+    }
+}
+
+/// The line, from 1, that holds a byte.
+pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
+    let ends = (0..offset.min(text.len()))
+        .filter(|&i| text[i] == b'\n' || (text[i] == b'\r' && text.get(i + 1) != Some(&b'\n')));
+    1 + ends.count()
+}
