@@ -1,0 +1,172 @@
+//! What a predictor provides.
+
+use linklab_evaluate::scorer::Scorer;
+use linklab_generate::truth::Truth;
+use linklab_graph::{Pair, Seed, Size, TrainGraph};
+use linklab_params::{Invalid, Kind, Parameters, Schema, Settings, Value};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Why a model could not be fitted or read back.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Training ran away.
+    #[error("training diverged to numbers that are not finite; lower the learning rate")]
+    Diverged,
+    /// The stored bytes are not a model of this method.
+    #[error("the stored model cannot be read: {0}")]
+    Encoding(#[from] postcard::Error),
+}
+
+/// A model, and numbers that describe its fit.
+#[derive(Clone, Debug)]
+pub struct Fitted<M> {
+    /// The model.
+    pub model: M,
+    /// A value for each of [`Predictor::DIAGNOSTICS`].
+    pub diagnostics: Vec<Value>,
+}
+
+impl<M> From<M> for Fitted<M> {
+    fn from(model: M) -> Self {
+        Self { model, diagnostics: Vec::new() }
+    }
+}
+
+/// A rough forecast of one fit, for plans and the scheduler. Measured runs correct its time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    /// Seconds on one core.
+    pub seconds: f64,
+    /// Bytes of the stored model.
+    pub model_bytes: f64,
+}
+
+/// A method that sees the training graph only, implemented by its resolved parameters.
+pub trait Predictor: Parameters {
+    /// The `method` of a spec.
+    const NAME: &'static str;
+    /// One line for `runner list`.
+    const SUMMARY: &'static str;
+    /// The numbers that describe a fit. They become the `fit_<name>` columns.
+    const DIAGNOSTICS: &'static [(&'static str, Kind)] = &[];
+    /// What training leaves. With the training graph, it can score any pair.
+    type Model: Serialize + DeserializeOwned;
+
+    /// Trains. The result depends on the arguments alone, and not on the number of threads.
+    ///
+    /// # Errors
+    /// If training diverges.
+    fn fit(&self, train: &TrainGraph, seed: Seed) -> Result<Fitted<Self::Model>, Error>;
+
+    /// Prepares a model for scoring.
+    fn scorer(self, model: Self::Model, train: &TrainGraph) -> impl Scorer;
+
+    /// What a fit on a training graph of this size takes.
+    ///
+    /// # Errors
+    /// If that is past the method's limits.
+    fn effort(&self, _size: Size) -> Result<Effort, Invalid> {
+        Ok(Effort::default())
+    }
+}
+
+/// A fit whose model is bytes.
+pub type Encoded = Result<Fitted<Vec<u8>>, Error>;
+
+/// What a method learns from. Oracles have a door of their own, so no predictor can see the truth.
+#[derive(Clone, Copy, Debug)]
+pub enum Fit {
+    /// The training graph.
+    Learner(fn(&Settings, &TrainGraph, Seed) -> Encoded),
+    /// The generator's truth.
+    Oracle(fn(&Truth) -> Encoded),
+}
+
+/// Reads a model back, as a scorer.
+pub type Load = for<'a> fn(&Settings, &[u8], &'a TrainGraph) -> Result<Box<dyn Scorer + 'a>, Error>;
+
+/// A predictor as a value, for the registry.
+#[derive(Debug)]
+pub struct Method {
+    /// See [`Predictor::NAME`].
+    pub name: &'static str,
+    /// See [`Predictor::SUMMARY`].
+    pub summary: &'static str,
+    /// Its parameters.
+    pub schema: Schema,
+    /// See [`Predictor::DIAGNOSTICS`].
+    pub diagnostics: &'static [(&'static str, Kind)],
+    /// Trains it.
+    pub fit: Fit,
+    /// See [`Predictor::scorer`].
+    pub load: Load,
+    /// See [`Predictor::effort`].
+    pub effort: fn(&Settings, Size) -> Result<Effort, Invalid>,
+}
+
+impl Method {
+    /// The registry entry of `P`.
+    pub const fn of<P: Predictor + 'static>() -> Self {
+        Self {
+            name: P::NAME,
+            summary: P::SUMMARY,
+            schema: Schema::of::<P>(),
+            diagnostics: P::DIAGNOSTICS,
+            fit: Fit::Learner(|settings, train, seed| {
+                let Fitted { model, diagnostics } = P::from_settings(settings).fit(train, seed)?;
+                Ok(Fitted { model: postcard::to_stdvec(&model)?, diagnostics })
+            }),
+            load: |settings, model, train| {
+                Ok(Box::new(P::from_settings(settings).scorer(postcard::from_bytes(model)?, train)))
+            },
+            effort: |settings, size| P::from_settings(settings).effort(size),
+        }
+    }
+
+    /// Whether it needs the generator's truth.
+    pub fn is_oracle(&self) -> bool {
+        matches!(self.fit, Fit::Oracle(_))
+    }
+}
+
+/// The streams of one training run. A method's settings do not enter, so that its variants and
+/// its controls are paired.
+pub fn training_seed(train: &TrainGraph, seed: u64, repeat: usize) -> Seed {
+    Seed::new(seed).with("train").with(train.digest()).index(repeat as u64)
+}
+
+/// A scorer made of a function of one pair.
+pub struct Pairwise<F>(pub F);
+
+impl<F: Fn(Pair) -> f64 + Sync> Scorer for Pairwise<F> {
+    fn score(&self, pairs: &[Pair]) -> Vec<f64> {
+        pairs.par_iter().with_min_len(1024).map(|&pair| self.0(pair)).collect()
+    }
+}
+
+/// A method with nothing to learn: its scores follow from the training graph.
+pub trait Heuristic: Parameters {
+    /// See [`Predictor::NAME`].
+    const NAME: &'static str;
+    /// See [`Predictor::SUMMARY`].
+    const SUMMARY: &'static str;
+
+    /// The scorer for a training graph.
+    fn on(self, train: &TrainGraph) -> impl Scorer;
+}
+
+impl<H: Heuristic> Predictor for H {
+    const NAME: &'static str = <H as Heuristic>::NAME;
+    const SUMMARY: &'static str = <H as Heuristic>::SUMMARY;
+    type Model = ();
+
+    fn fit(&self, _: &TrainGraph, _: Seed) -> Result<Fitted<()>, Error> {
+        Ok(().into())
+    }
+
+    fn scorer(self, (): (), train: &TrainGraph) -> impl Scorer {
+        self.on(train)
+    }
+}

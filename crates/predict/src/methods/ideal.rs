@@ -1,0 +1,18 @@
+//! The best possible predictor.
+
+use linklab_generate::truth::Knowledge;
+use linklab_params::parameters;
+
+use crate::oracle::Oracle;
+
+parameters! {
+    /// Scores 1 for a structure's edge, D_B / N_S for a bridge and a structure node, and otherwise
+    /// 0 (Vlaskin and Altmann, section III.2). O(log degree) per pair.
+    pub struct Ideal {}
+}
+
+impl Oracle for Ideal {
+    const NAME: &'static str = "ideal";
+    const SUMMARY: &'static str = "Oracle: the generator's own link probabilities";
+    const KNOWLEDGE: Knowledge = Knowledge::Ideal;
+}

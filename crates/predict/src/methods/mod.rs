@@ -1,0 +1,33 @@
+//! The registry of predictors.
+
+use crate::method::Method;
+use crate::oracle;
+
+pub mod adamic_adar;
+pub mod common_neighbors;
+pub mod graphsage;
+pub mod ideal;
+pub mod jaccard;
+pub mod l3;
+pub mod node2vec;
+pub mod planted_sbm;
+pub mod preferential_attachment;
+pub mod random;
+pub mod resource_allocation;
+pub mod sbm;
+
+/// Every predictor. A method's place here fixes its colour in figures, so new ones go last.
+pub static METHODS: &[Method] = &[
+    Method::of::<sbm::Sbm>(),
+    Method::of::<node2vec::Node2Vec>(),
+    Method::of::<graphsage::GraphSage>(),
+    Method::of::<adamic_adar::AdamicAdar>(),
+    Method::of::<l3::L3>(),
+    Method::of::<common_neighbors::CommonNeighbors>(),
+    Method::of::<jaccard::Jaccard>(),
+    Method::of::<resource_allocation::ResourceAllocation>(),
+    Method::of::<preferential_attachment::PreferentialAttachment>(),
+    Method::of::<random::Random>(),
+    oracle::method::<ideal::Ideal>(),
+    oracle::method::<planted_sbm::PlantedSbm>(),
+];

@@ -1,0 +1,108 @@
+//! The Bayesian microcanonical stochastic block model.
+
+use linklab_evaluate::scorer::Scorer;
+use linklab_graph::{Seed, Size, TrainGraph};
+use linklab_params::{Invalid, Kind, parameters};
+use rayon::prelude::*;
+
+use self::gibbs::Gibbs;
+use self::model::Model;
+use self::predictive::Predictive;
+use self::state::State;
+use crate::method::{Effort, Error, Fitted, Pairwise, Predictor};
+
+mod gibbs;
+mod groups;
+mod merge;
+mod model;
+mod partition_counts;
+mod predictive;
+mod search;
+mod split;
+mod start;
+mod state;
+#[cfg(test)]
+mod tests;
+
+/// Gibbs sweeps before each posterior sample.
+const SWEEPS_PER_SAMPLE: usize = 2;
+
+parameters! {
+    /// Finds the partition b into blocks with the least description length
+    ///
+    /// > S = −ln P(A | m, b) − ln P(m) − ln P(b)
+    ///
+    /// for edge counts m between blocks; the corrected model also describes the degrees. A Gibbs
+    /// sampler starts there and draws partitions in proportion to e^−S. A pair's score is
+    ///
+    /// > ln mean exp( S(A) − S(A + pair) )
+    ///
+    /// over those samples. S is graph-tool's `entropy()` with its default arguments, in nats.
+    ///
+    /// # Complexity
+    /// A few hundred sweeps of O((n + m) · B) each, and O(B²) memory, for B blocks. O(samples) per
+    /// scored pair. Restarts run in parallel.
+    ///
+    /// # Reference
+    /// Peixoto, Phys. Rev. E 95, 012317 (2017).
+    pub struct Sbm {
+        /// Model each node's degree as well as its block.
+        degree_corrected: bool = false;
+        /// Independent searches, of which the best is kept.
+        restarts: usize = 2, in 1..=10_000;
+        /// Posterior samples to average over; 0 scores by the best partition alone.
+        samples: usize = 20, in 0..=10_000;
+        /// How many times each training edge is counted.
+        edge_multiplicity: usize = 1, in 1..=5;
+    }
+}
+
+impl Sbm {
+    fn model(&self, train: &TrainGraph) -> Model {
+        let edges = train.edges().flat_map(|edge| std::iter::repeat_n(edge, self.edge_multiplicity));
+        Model::new(train.node_count(), edges.collect(), self.degree_corrected)
+    }
+}
+
+impl Predictor for Sbm {
+    const NAME: &'static str = "sbm";
+    const SUMMARY: &'static str = "Bayesian stochastic block model, averaged over posterior samples";
+    const DIAGNOSTICS: &'static [(&'static str, Kind)] = &[("description_length", Kind::Float), ("blocks", Kind::Int)];
+    /// Each sample's block of each node.
+    type Model = Vec<Vec<u32>>;
+
+    fn fit(&self, train: &TrainGraph, seed: Seed) -> Result<Fitted<Self::Model>, Error> {
+        let model = self.model(train);
+        let best = search::best_partition(&model, train, self.restarts, seed.with("search"));
+        let mut state = State::new(&model, &best);
+        let diagnostics = vec![state.description_length().into(), state.blocks.into()];
+
+        let stream = &mut seed.with("posterior").stream();
+        let mut samples = Vec::new();
+        for _ in 0..self.samples {
+            Gibbs::new(&mut state).sweeps([1.0; SWEEPS_PER_SAMPLE], stream);
+            state = state.compacted();
+            samples.push(state.block_of.clone());
+        }
+        Ok(Fitted { model: if samples.is_empty() { vec![best] } else { samples }, diagnostics })
+    }
+
+    fn scorer(self, samples: Self::Model, train: &TrainGraph) -> impl Scorer {
+        let model = self.model(train);
+        let states: Vec<_> = samples.par_iter().map(|sample| State::new(&model, sample)).collect();
+        let predictives = Predictive::of_all(&states);
+        Pairwise(move |pair| {
+            let copies = if train.contains(pair) { self.edge_multiplicity } else { 0 };
+            let total: f64 = predictives.iter().map(|predictive| predictive.odds(pair, copies)).sum();
+            (total / predictives.len() as f64).ln()
+        })
+    }
+
+    fn effort(&self, size: Size) -> Result<Effort, Invalid> {
+        let edges = (size.edges * self.edge_multiplicity) as f64;
+        let sweep = (1.2e-7 * size.nodes as f64 + 3e-8 * edges) * (edges.sqrt() / 200.0).max(1.0);
+        let sweeps = (150 + 75 * self.restarts + SWEEPS_PER_SAMPLE * self.samples) as f64;
+        let correction = if self.degree_corrected { 2.0 } else { 1.0 };
+        Ok(Effort { seconds: sweep * sweeps * correction, model_bytes: (size.nodes * self.samples.max(1)) as f64 })
+    }
+}

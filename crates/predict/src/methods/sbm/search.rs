@@ -1,0 +1,132 @@
+//! The search for the partition with the least description length.
+//!
+//! Restarts begin in turn from clusters of short cycles and from one block. Each repeats a round:
+//! cut every block in two, anneal, and merge what does not pay for itself. The results are then
+//! crossed, given more rounds, and annealed slowly.
+
+use std::cmp::Reverse;
+
+use linklab_graph::{Graph, Pair, Seed, Stream};
+use rayon::prelude::*;
+
+use super::gibbs::Gibbs;
+use super::groups::{move_groups, tight_edges};
+use super::merge::merge_blocks;
+use super::model::Model;
+use super::split::{CUTS, split_blocks};
+use super::start::cohesive_clusters;
+use super::state::State;
+
+/// A temperature to start from, and the sweeps over which it falls to [`COLDEST`].
+type Schedule = (f32, usize);
+
+const AFTER_CUTTING: Schedule = (1.3, 8);
+const BETWEEN_MERGES: Schedule = (0.5, 1);
+const AFTER_MERGING: Schedule = (0.8, 5);
+const POLISH: Schedule = (1.0, 59);
+const COLDEST: f32 = 0.4;
+/// A temperature at which a sweep takes the best move.
+const GREEDY: f32 = 0.01;
+const SWEEPS_PER_GROUP_MOVE: usize = 3;
+/// A round cuts repeatedly until it has about this many blocks.
+const FEW_BLOCKS: usize = 12;
+/// A round that shortens the description by a smaller share is a stale one.
+const GOOD_GAIN: f64 = 0.003;
+
+pub fn best_partition(model: &Model, graph: &Graph, restarts: usize, seed: Seed) -> Vec<u32> {
+    let bonds = [tight_edges(graph), graph.edges().collect()];
+    let search = |seed: Seed| Search { model, graph, bonds: &bonds, group_moves: 0, stream: seed.stream() };
+    let restart = |number: usize| {
+        let mut search = search(seed.index(number as u64));
+        let start =
+            if number.is_multiple_of(2) { search.clustered() } else { State::new(model, &vec![0; model.nodes]) };
+        search.improve(start, 0, 2).block_of
+    };
+    let found: Vec<_> = (0..restarts).into_par_iter().map(restart).collect();
+
+    let mut search = search(seed.with("polish"));
+    let states = found.iter().map(|labels| State::new(model, labels));
+    let crossed = states.reduce(|a, b| search.cross(a, b)).expect("there is at least one restart");
+    let best = search.improve(crossed, CUTS.len(), CUTS.len());
+    let mut polished = best.clone();
+    search.anneal(&mut polished, POLISH);
+    shorter(best, polished).compacted().block_of
+}
+
+fn shorter<'a>(a: State<'a>, b: State<'a>) -> State<'a> {
+    if b.quick_length() < a.quick_length() { b } else { a }
+}
+
+struct Search<'a> {
+    model: &'a Model,
+    graph: &'a Graph,
+    /// The sets of edges that hold groups together, used in turn.
+    bonds: &'a [Vec<Pair>; 2],
+    group_moves: usize,
+    stream: Stream,
+}
+
+impl<'a> Search<'a> {
+    fn clustered(&mut self) -> State<'a> {
+        let labels = cohesive_clusters(self.graph, self.model.most_blocks().div_ceil(2), &mut self.stream);
+        self.coarsen(State::new(self.model, &labels))
+    }
+
+    /// Runs rounds, numbered from `first_round`, until `patience` of them have been stale.
+    fn improve(&mut self, mut best: State<'a>, first_round: usize, mut patience: usize) -> State<'a> {
+        let mut round = first_round;
+        while patience > 0 {
+            let mut cut = best.clone();
+            // Some structures, such as a colouring, pay only once there are several blocks.
+            for _ in 0..FEW_BLOCKS.div_ceil(best.blocks).ilog2().max(1) {
+                cut = split_blocks(&cut, self.graph, round, &mut self.stream);
+                self.anneal(&mut cut, AFTER_CUTTING);
+            }
+            let merged = self.coarsen(cut);
+            patience -=
+                usize::from(merged.quick_length() >= best.quick_length() - GOOD_GAIN * best.quick_length().max(1.0));
+            best = shorter(best, merged);
+            round += 1;
+        }
+        best
+    }
+
+    /// Merges from the cells in which two partitions agree, and keeps the best of the three.
+    fn cross(&mut self, a: State<'a>, b: State<'a>) -> State<'a> {
+        let cells: Vec<_> =
+            a.block_of.iter().zip(&b.block_of).map(|(&r, &s)| r as usize * b.slots + s as usize).collect();
+        let mut sizes = vec![0_u32; a.slots * b.slots];
+        cells.iter().for_each(|&cell| sizes[cell] += 1);
+        let mut largest: Vec<_> = (0..sizes.len()).filter(|&cell| sizes[cell] > 1).collect();
+        largest.sort_by_key(|&cell| Reverse(sizes[cell]));
+        largest.truncate(self.model.most_blocks().saturating_sub(a.blocks).min(3 * a.blocks));
+        largest.sort_unstable();
+        // The nodes of the other cells keep their block of the first partition.
+        let label = |cell: &usize| largest.binary_search(cell).map_or(cell / b.slots, |rank| a.slots + rank) as u32;
+        let crossed = self.coarsen(State::new(self.model, &cells.iter().map(label).collect::<Vec<_>>()));
+        shorter(shorter(a, b), crossed)
+    }
+
+    /// Merges a third of the blocks at a time, and lets the nodes settle in between.
+    fn coarsen(&mut self, mut state: State<'a>) -> State<'a> {
+        loop {
+            let before = state.blocks;
+            state = merge_blocks(state, before * 2 / 3);
+            let reached = state.blocks <= before * 2 / 3;
+            self.anneal(&mut state, if reached { BETWEEN_MERGES } else { AFTER_MERGING });
+            if !reached || state.blocks >= before {
+                return state;
+            }
+        }
+    }
+
+    /// Sweeps while cooling, then once greedily.
+    fn anneal(&mut self, state: &mut State<'a>, (hottest, sweeps): Schedule) {
+        let cooling = (0..sweeps).map(|sweep| hottest + (COLDEST - hottest) * sweep as f32 / sweeps as f32);
+        for temperatures in cooling.chain([GREEDY]).collect::<Vec<_>>().chunks(SWEEPS_PER_GROUP_MOVE) {
+            move_groups(state, &self.bonds[self.group_moves % 2], temperatures[0], &mut self.stream);
+            self.group_moves += 1;
+            Gibbs::new(state).sweeps(temperatures.iter().copied(), &mut self.stream);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! What holds for every method, and helpers for the tests of each.
+
+use linklab_evaluate::metrics::auc::auc;
+use linklab_evaluate::metrics::average_precision::average_precision;
+use linklab_evaluate::ranking::Ranking;
+use linklab_evaluate::split::{Negatives, Split, TestPairs};
+use linklab_graph::{Graph, Node, Pair, Seed, TrainGraph};
+use linklab_numeric::matrix::Matrix;
+use linklab_params::{Settings, Value};
+use rand::RngExt;
+
+use crate::method::Fit;
+use crate::methods::METHODS;
+use crate::vectors::{Score, VectorModel};
+
+pub fn graph(nodes: usize, edges: &[(Node, Node)]) -> Graph {
+    Graph::new(nodes, edges.iter().map(|&(u, v)| Pair::new(u, v)).collect())
+}
+
+fn all_pairs(nodes: Node) -> Vec<Pair> {
+    (0..nodes).flat_map(|u| (u + 1..nodes).map(move |v| Pair::new(u, v))).collect()
+}
+
+/// Node u is in block u mod `blocks`. `chances` are those of an edge within and between blocks.
+pub fn planted(nodes: Node, blocks: Node, chances: [f64; 2], seed: u64) -> Graph {
+    let stream = &mut Seed::new(seed).stream();
+    let linked =
+        |pair: &Pair| stream.random_bool(chances[usize::from(pair.ends().0 % blocks != pair.ends().1 % blocks)]);
+    Graph::new(nodes as usize, all_pairs(nodes).into_iter().filter(linked).collect())
+}
+
+pub fn reference(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../tests/reference/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn reference_rows<T: serde::de::DeserializeOwned>(path: &str) -> Vec<T> {
+    csv::Reader::from_reader(reference(path).as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+pub fn reference_pairs(path: &str) -> Vec<(Node, Node)> {
+    reference_rows(path)
+}
+
+type Changes<'a> = &'a [(&'a str, Value)];
+
+/// Trains a method with some changes to its defaults, and scores pairs.
+fn scores(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &[Pair]) -> Vec<f64> {
+    let method = METHODS.iter().find(|method| method.name == name).unwrap();
+    let value = |name, default: Option<Value>| {
+        changes.iter().find(|change| change.0 == name).map(|change| change.1.clone()).or(default).unwrap()
+    };
+    let settings = Settings(
+        (method.schema.declared)()
+            .into_iter()
+            .map(|parameter| (parameter.name, value(parameter.name, parameter.default)))
+            .collect(),
+    );
+    let Fit::Learner(fit) = method.fit else { panic!("{name} is an oracle") };
+    (method.load)(&settings, &fit(&settings, train, Seed::new(0)).unwrap().model, train).unwrap().score(pairs)
+}
+
+fn test_auc(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &TestPairs) -> f64 {
+    let scores = scores(name, changes, train, &[&pairs.positives[..], &pairs.negatives].concat());
+    let (positives, negatives) = scores.split_at(pairs.positives.len());
+    auc(&Ranking::new(positives, negatives).unwrap())
+}
+
+/// Every path through the three trained methods.
+fn trained_variants() -> Vec<(&'static str, Vec<(&'static str, Value)>)> {
+    let short = || ("steps", Value::Int(100));
+    vec![
+        ("sbm", vec![]),
+        (
+            "sbm",
+            vec![
+                ("degree_corrected", Value::Bool(true)),
+                ("restarts", Value::Int(3)),
+                ("edge_multiplicity", Value::Int(2)),
+            ],
+        ),
+        ("node2vec", vec![("dim", Value::Int(8)), ("q", Value::Float(2.0)), ("score", "logistic".into())]),
+        ("node2vec", vec![("dim", Value::Int(8)), ("form", "sampled".into())]),
+        ("graphsage", vec![short(), ("batch", Value::Int(2000))]),
+        (
+            "graphsage",
+            vec![short(), ("batch", Value::Int(1000)), ("neighbors", "sampled".into()), ("score", "dot".into())],
+        ),
+    ]
+}
+
+#[test]
+fn aucs_match_networkx_and_scikit_learn() {
+    let pairs =
+        |name| reference_pairs(&format!("metrics/{name}.csv")).into_iter().map(|(u, v)| Pair::new(u, v)).collect();
+    let vectors: Vec<Vec<f32>> = reference_rows("metrics/vectors.csv");
+    let (train, test) = (
+        TrainGraph(Graph::new(vectors.len(), pairs("train"))),
+        TestPairs { positives: pairs("test"), negatives: pairs("negatives") },
+    );
+    let expected: serde_json::Value = serde_json::from_str(&reference("metrics/expected.json")).unwrap();
+    let check = |found: f64, name: &str, metric: &str| {
+        assert!((found - expected[name][metric].as_f64().unwrap()).abs() < 1e-12, "{name}: {found}")
+    };
+    for name in ["adamic_adar", "jaccard", "resource_allocation", "preferential_attachment"] {
+        check(test_auc(name, &[], &train, &test), name, "auc");
+    }
+    let model = VectorModel::new(
+        Matrix::from_fn(vectors.len(), 12, |row, column| vectors[row][column + 1]),
+        Score::Dot,
+        &train,
+        Seed::new(0),
+    );
+    let ranking = Ranking::of(&model.unwrap().scorer(), &test).unwrap();
+    check(auc(&ranking), "dot product of vectors.csv", "auc");
+    check(average_precision(&ranking), "dot product of vectors.csv", "average_precision");
+}
+
+#[test]
+fn heuristics_match_their_formulas() {
+    // The hub's row is long enough to be searched instead of merged.
+    let hub = (1..58).map(|node| Pair::new(0, node));
+    let train = TrainGraph(Graph::new(60, planted(58, 2, [0.12, 0.02], 0).edges().chain(hub).collect()));
+    let linked = |u, v| f64::from(train.contains(Pair::new(u, v)));
+    let degree = |node| train.degree(node) as f64;
+    let common = |u, v, weight: fn(f64) -> f64| {
+        train.nodes().filter(|&w| linked(u, w) * linked(w, v) > 0.0).map(|w| weight(degree(w))).sum::<f64>()
+    };
+    let paths = |u, v| {
+        train
+            .neighbors(u)
+            .iter()
+            .flat_map(|&a| train.neighbors(v).iter().map(move |&b| linked(a, b) / (degree(a) * degree(b)).sqrt()))
+            .sum()
+    };
+    let formulas: [(&str, &dyn Fn(Node, Node) -> f64); 6] = [
+        ("common_neighbors", &|u, v| common(u, v, |_| 1.0)),
+        ("adamic_adar", &|u, v| common(u, v, |k| 1.0 / k.ln())),
+        ("resource_allocation", &|u, v| common(u, v, |k| 1.0 / k)),
+        ("jaccard", &|u, v| {
+            common(u, v, |_| 1.0) / train.nodes().map(|w| linked(u, w).max(linked(v, w))).sum::<f64>().max(1.0)
+        }),
+        ("preferential_attachment", &|u, v| degree(u) * degree(v)),
+        ("l3", &paths),
+    ];
+    let pairs: Vec<_> = all_pairs(60).into_iter().filter(|&pair| !train.contains(pair)).collect();
+    for (name, formula) in formulas {
+        for (score, (u, v)) in scores(name, &[], &train, &pairs).into_iter().zip(pairs.iter().map(|pair| pair.ends())) {
+            assert!((score - formula(u, v)).abs() < 1e-8, "{name} {u} {v}");
+        }
+    }
+}
+
+#[test]
+fn trained_methods_find_communities_and_nothing_in_noise() {
+    let split = Split { test: 0.2, negatives: Negatives::Uniform, negative_ratio: 1.0 };
+    // Knowing the eight blocks gives an AUC of about 0.94.
+    for (chances, expected) in [([0.25, 0.0005], 0.87..0.96), ([0.03, 0.03], 0.44..0.56)] {
+        let (train, test) = split.draw(&planted(400, 8, chances, 0), Seed::new(0)).unwrap();
+        for (name, changes) in trained_variants() {
+            let found = test_auc(name, &changes, &train, &test);
+            assert!(expected.contains(&found), "{name} {changes:?}: {found}");
+        }
+        assert!((test_auc("random", &[], &train, &test) - 0.5).abs() < 0.06);
+    }
+}
+
+#[test]
+fn threads_change_no_score() {
+    let train = TrainGraph(planted(700, 4, [0.03, 0.003], 1));
+    let pairs = train.sample_non_edges(3000, &mut Seed::new(0).stream());
+    for (name, changes) in trained_variants() {
+        let on = |threads| {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap()
+                .install(|| scores(name, &changes, &train, &pairs))
+        };
+        assert!(on(1) == on(3), "{name} {changes:?}");
+    }
+}
+
+#[test]
+fn every_pair_of_a_tiny_or_odd_graph_gets_a_score() {
+    let star: Vec<_> = (1..65).map(|leaf| (0, leaf)).collect();
+    let graphs = [
+        graph(2, &[(0, 1)]),
+        graph(5, &[(1, 3)]),
+        graph(6, &[(0, 1), (2, 3), (4, 5)]),
+        graph(66, &star),
+        Graph::new(6, all_pairs(6)),
+    ];
+    let defaults = METHODS.iter().filter(|method| !method.is_oracle()).map(|method| (method.name, Vec::new()));
+    let least =
+        [("walks", Value::Int(1)), ("walk_length", Value::Int(2)), ("dim", Value::Int(1)), ("p", Value::Float(0.001))];
+    let sparse = ["dense", "sampled"].map(|form| ("node2vec", [&least[..], &[("form", form.into())]].concat()));
+    for (name, changes) in defaults.chain(trained_variants()).chain(sparse) {
+        for train in graphs.clone().map(TrainGraph) {
+            let found = scores(name, &changes, &train, &all_pairs(train.node_count() as Node));
+            assert!(found.iter().all(|score| score.is_finite()), "{name} {changes:?} on {:?}", train.size());
+        }
+    }
+}

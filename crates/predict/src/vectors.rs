@@ -1,0 +1,78 @@
+//! Scoring pairs from one vector per node.
+
+use linklab_evaluate::scorer::Scorer;
+use linklab_graph::{Graph, Pair, Seed, Size};
+use linklab_numeric::matrix::Matrix;
+use linklab_numeric::rows::normalize;
+use linklab_numeric::simd::flat;
+use linklab_numeric::vectorized;
+use linklab_params::{Invalid, choices};
+use serde::{Deserialize, Serialize};
+
+use crate::logistic;
+use crate::method::{Effort, Error, Pairwise};
+
+/// The most numbers in a matrix with a row per node.
+const MAX_ENTRIES: usize = 1 << 30;
+
+/// The effort of a fit that takes `seconds` and gives each node a vector of length `dim`.
+///
+/// # Errors
+/// If the vectors alone would take more than 4 GB.
+pub fn effort(size: Size, dim: usize, seconds: f64) -> Result<Effort, Invalid> {
+    if size.nodes * dim > MAX_ENTRIES {
+        let message = format!("{} vectors of length {dim} would take more than 4 GB", size.nodes);
+        return Err(Invalid::new("dim", message, format!("use a length of at most {}", MAX_ENTRIES / size.nodes)));
+    }
+    Ok(Effort { seconds, model_bytes: (4 * size.nodes * dim) as f64 })
+}
+
+choices! {
+    /// How two vectors become a score.
+    pub enum Score {
+        /// The cosine of their angle; 0 if one is zero.
+        Cosine = "cosine",
+        /// Their dot product.
+        Dot = "dot",
+        /// A logistic regression on their element-wise product.
+        Logistic = "logistic",
+    }
+}
+
+/// Node vectors x and weights w, which score a pair by Σᵢ wᵢ · xᵤᵢ · xᵥᵢ.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct VectorModel {
+    vectors: Matrix,
+    weights: Vec<f64>,
+}
+
+impl VectorModel {
+    /// Completes a model whose row `u` is node `u`'s vector.
+    ///
+    /// # Errors
+    /// If a vector is not finite.
+    pub fn new(mut vectors: Matrix, score: Score, train: &Graph, seed: Seed) -> Result<Self, Error> {
+        if !flat(vectors.lanes()).iter().all(|entry| entry.is_finite()) {
+            return Err(Error::Diverged);
+        }
+        if score == Score::Cosine {
+            vectorized!(simd => for row in 0..vectors.rows() {
+                normalize(simd, vectors.row_mut(row));
+            });
+        }
+        let weights = match score {
+            Score::Cosine | Score::Dot => vec![1.0; vectors.columns()],
+            Score::Logistic => logistic::fit_on_edges(&vectors, train, seed.with("scorer")),
+        };
+        Ok(Self { vectors, weights })
+    }
+
+    /// The scorer. O(dimensions) per pair.
+    pub fn scorer(self) -> impl Scorer {
+        Pairwise(move |pair: Pair| {
+            let (u, v) = pair.ends();
+            let products = self.vectors.values(u as usize).iter().zip(self.vectors.values(v as usize));
+            products.zip(&self.weights).map(|((&a, &b), weight)| f64::from(a) * f64::from(b) * weight).sum()
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Random walks, uniform and second-order.
+
+use std::hint::select_unpredictable as select;
+
+use linklab_graph::{Graph, Node, Pair, Stream};
+use rand::Rng;
+
+/// Walks that advance in turn, so that one's wait for memory overlaps with the others' work.
+const IN_STEP: usize = 16;
+
+/// A number below `count`, from 32 random bits.
+#[inline(always)]
+pub fn below(bits: u32, count: usize) -> usize {
+    ((u64::from(bits) * count as u64) >> 32) as usize
+}
+
+/// Fills `out` with one uniform walk from each start, of equal lengths. No start may be isolated.
+pub fn uniform(graph: &Graph, starts: &[Node], stream: &mut Stream, out: &mut [Node]) {
+    let length = out.len() / starts.len();
+    for (starts, out) in starts.chunks(IN_STEP).zip(out.chunks_mut(IN_STEP * length)) {
+        let mut nodes = [0; IN_STEP];
+        let nodes = &mut nodes[..starts.len()];
+        nodes.copy_from_slice(starts);
+        for step in 0..length {
+            for (walk, node) in nodes.iter_mut().enumerate() {
+                out[walk * length + step] = *node;
+                let neighbors = graph.neighbors(*node);
+                *node = neighbors[below(stream.next_u32(), neighbors.len())];
+            }
+        }
+    }
+}
+
+/// Second-order walks: after a step from t to v, v's neighbour x has weight
+///
+/// > 1/p if x = t, 1 if x is linked to t, and 1/q otherwise.
+///
+/// Steps are drawn by rejection, so nothing is stored per pair of edges. A step takes about
+/// max(q, 1/q) trials at worst, whatever p is, since a heavy return is drawn apart.
+///
+/// # Reference
+/// Grover and Leskovec, "node2vec: scalable feature learning for networks", KDD 2016.
+pub struct SecondOrder<'a> {
+    graph: &'a Graph,
+    /// A bit per hash of a pair, set for every edge. Most other pairs are ruled out by one lookup.
+    maybe_edge: Vec<u64>,
+    hash_shift: u32,
+}
+
+impl<'a> SecondOrder<'a> {
+    /// Prepares walks on a graph. O(m).
+    pub fn new(graph: &'a Graph) -> Self {
+        let bits = (64 * graph.edge_count().max(1)).next_power_of_two();
+        let mut walker = Self { graph, maybe_edge: vec![0; bits / 64], hash_shift: 64 - bits.ilog2() };
+        for edge in graph.edges() {
+            let bit = walker.hash(edge);
+            walker.maybe_edge[bit / 64] |= 1 << (bit % 64);
+        }
+        walker
+    }
+
+    #[inline(always)]
+    fn hash(&self, pair: Pair) -> usize {
+        (linklab_graph::mix(pair.code()) >> self.hash_shift) as usize
+    }
+
+    #[inline(always)]
+    fn linked(&self, pair: Pair) -> bool {
+        let bit = self.hash(pair);
+        self.maybe_edge[bit / 64] >> (bit % 64) & 1 == 1 && self.graph.contains(pair)
+    }
+
+    /// As [`uniform`], with the weights of `[p, q]`. The first step is uniform.
+    pub fn walk(&self, [p, q]: [f64; 2], starts: &[Node], stream: &mut Stream, out: &mut [Node]) {
+        if p == 1.0 && q == 1.0 {
+            return uniform(self.graph, starts, stream, out);
+        }
+        // Every neighbour gets a slot of this weight, and a return that weighs more an extra one.
+        let slot = (1.0 / q).max(1.0);
+        let extra_slot = ((1.0 / p / slot - 1.0).max(0.0) * 65536.0) as u64;
+        let [accept_return, accept_near, accept_far] =
+            [1.0 / p, 1.0, 1.0 / q].map(|weight| (weight / slot * 65536.0 * 256.0) as u64);
+
+        let length = out.len() / starts.len();
+        for (starts, out) in starts.chunks(IN_STEP).zip(out.chunks_mut(IN_STEP * length)) {
+            // Each unfinished walk's next place in `out`, and its end.
+            let mut open = [(0, 0); IN_STEP];
+            for (walk, &start) in starts.iter().enumerate() {
+                let neighbors = self.graph.neighbors(start);
+                out[walk * length] = start;
+                out[walk * length + 1] = neighbors[below(stream.next_u32(), neighbors.len())];
+                open[walk] = (walk * length + 2, (walk + 1) * length);
+            }
+            let mut count = if length > 2 { starts.len() } else { 0 };
+            while count > 0 {
+                let mut kept = 0;
+                for walk in 0..count {
+                    let (place, end) = open[walk];
+                    let (before, neighbors) = (out[place - 2], self.graph.neighbors(out[place - 1]));
+                    let bits = stream.next_u64();
+                    let slots = ((neighbors.len() as u64) << 16) + extra_slot;
+                    let index = ((u128::from(bits) * u128::from(slots)) >> 80) as usize;
+                    let next = *neighbors.get(index).unwrap_or(&before);
+                    let near = q != 1.0 && self.linked(Pair::new(before, next));
+                    let bar = select(next == before, accept_return, select(near, accept_near, accept_far));
+                    let accepted = (bits & 0xff_ffff < bar) | (neighbors.len() == 1);
+                    // A rejected step is written too and then overwritten, which spares a branch.
+                    out[place] = next;
+                    open[kept] = (place + usize::from(accepted), end);
+                    kept += usize::from(open[kept].0 < end);
+                }
+                count = kept;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use linklab_graph::Seed;
+
+    use super::*;
+    use crate::tests::graph;
+
+    #[test]
+    fn steps_follow_the_weights() {
+        let graph = graph(6, &[(0, 1), (0, 2), (0, 3), (1, 2), (2, 3), (2, 5), (3, 4)]);
+        for [p, q] in [[1.0, 1.0], [0.5, 1.0], [1.0, 0.5], [0.25, 2.0], [2.0, 0.25], [0.1, 0.5], [3.0, 3.0]] {
+            let starts: Vec<_> = (0..6001).map(|walk| walk % 6).collect();
+            let mut out = vec![0; starts.len() * 100];
+            SecondOrder::new(&graph).walk([p, q], &starts, &mut Seed::new(0).stream(), &mut out);
+            assert!(out.iter().step_by(100).eq(&starts));
+            let mut followers = BTreeMap::<_, Vec<Node>>::new();
+            for step in out.chunks(100).flat_map(|walk| walk.windows(3)) {
+                assert!(graph.contains(Pair::new(step[0], step[1])) && graph.contains(Pair::new(step[1], step[2])));
+                followers.entry((step[0], step[1])).or_default().push(step[2]);
+            }
+            for ((before, here), followers) in followers {
+                let weight = |&x: &Node| match x {
+                    _ if x == before => 1.0 / p,
+                    _ if graph.contains(Pair::new(before, x)) => 1.0,
+                    _ => 1.0 / q,
+                };
+                for next in graph.neighbors(here) {
+                    let expected = weight(next) / graph.neighbors(here).iter().map(weight).sum::<f64>();
+                    let share = followers.iter().filter(|&x| x == next).count() as f64 / followers.len() as f64;
+                    assert!(
+                        (share - expected).abs() < 2.0 / (followers.len() as f64).sqrt(),
+                        "{p} {q}: {before} {here} {next}"
+                    );
+                }
+            }
+        }
+    }
+}

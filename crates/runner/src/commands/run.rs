@@ -1,0 +1,80 @@
+//! `runner run`.
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use linklab_analysis::{Column, Table, summarize};
+use linklab_pipeline::{Status, execute};
+
+use super::Options;
+use super::progress::Display;
+use super::text::{columns, counted, duration, extent, show, tell};
+use crate::Error;
+use crate::design::Design;
+use crate::output::{self, Tables};
+
+/// The most rows of the closing table.
+const MOST_ROWS: usize = 40;
+
+pub fn run(options: &Options) -> Result<ExitCode, Error> {
+    let start = Instant::now();
+    let (mut store, experiment) = options.load()?;
+    let design = Design::new(&experiment);
+    let plan = options.plan(&design)?;
+    let out = options.out(&experiment);
+    fs_err::create_dir_all(&out).map_err(|error| Error::refused(error, "choose another folder with --out"))?;
+
+    tell(format!("{}, on {}", extent(&design), counted(options.jobs(), "core")));
+    let outcomes =
+        execute(&plan.tasks, &mut store, options.jobs(), &mut Display::new(&|task| plan.describe(&design, task)))?;
+    let tables = Tables::new(&design, &plan, &outcomes)?;
+    let files = output::write(&out, &design, &tables, &outcomes)?;
+
+    let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
+    let (failed, time) = (count(Status::Failed), duration(start.elapsed().as_secs_f64()));
+    tell(format!("{} ran and {} were cached, in {time}", counted(count(Status::Ran), "task"), count(Status::Cached)));
+    show(format!("\n{}\n", closing_table(&design, &tables.runs)))?;
+    show(format!("tables:  {} (and runs, graphs, summary, tasks)", out.join("metrics.parquet").display()))?;
+    for figure in files.iter().filter(|file| file.ends_with(".png")) {
+        show(format!("figure:  {} (and .svg, .pdf)", out.join(figure).display()))?;
+    }
+    if failed == 0 {
+        return Ok(ExitCode::SUCCESS);
+    }
+    let causes = out.join("tasks.parquet");
+    tell(format!(
+        "error: {} failed and {} were skipped, so some values are null; see {}",
+        counted(failed, "task"),
+        count(Status::Skipped),
+        causes.display()
+    ));
+    Ok(ExitCode::FAILURE)
+}
+
+/// Each predictor's means: per label of graphs if that fits, and otherwise over all of them.
+fn closing_table(design: &Design<'_>, runs: &Table) -> String {
+    let named = |names: &[&str]| names.iter().filter_map(|name| runs.column(name)).collect::<Vec<&Column>>();
+    let mut keys = named(&["graph", "predictor"]);
+    if Table::groups(&keys, runs.rows()).len() > MOST_ROWS {
+        keys.remove(0);
+    }
+    let (groups, seed) = (Table::groups(&keys, runs.rows()), named(&["seed"])[0]);
+    let metrics = named(&design.experiment.metrics.iter().map(|metric| metric.name).collect::<Vec<_>>());
+
+    let mut rows = vec![
+        keys.iter().chain(&metrics).map(|column| column.name.clone()).chain(["runs".to_owned()]).collect::<Vec<_>>(),
+    ];
+    for group in groups.iter().take(MOST_ROWS) {
+        let means = metrics
+            .iter()
+            .map(|metric| summarize(metric, seed, group).mean.map_or("-".to_owned(), |mean| format!("{mean:.4}")));
+        let finished =
+            group.iter().filter(|&&row| metrics.iter().any(|metric| metric.get(row).as_f64().is_some())).count();
+        rows.push(
+            keys.iter().map(|key| key.get(group[0]).to_string()).chain(means).chain([finished.to_string()]).collect(),
+        );
+    }
+    let rest = groups.len().saturating_sub(MOST_ROWS);
+    let rest = if rest > 0 { format!("; {rest} more rows are left out") } else { String::new() };
+    format!("{}\n(means over each row's runs{rest})", columns(&rows, keys.len()..usize::MAX))
+}

@@ -1,0 +1,180 @@
+//! Every graph, split and run of an experiment, with the columns that describe them.
+
+use indexmap::IndexMap;
+use linklab_analysis::{Row, Table, Type};
+use linklab_evaluate::split::Split;
+use linklab_params::{Parameter, Parameters, Settings, Value};
+use linklab_pipeline::Digest;
+
+use crate::experiment::{Experiment, GraphPoint, SplitPoint, Tags, Variant};
+
+/// One graph: a grid point and a seed.
+#[derive(Clone, Copy, Debug)]
+pub struct GraphRow<'a> {
+    /// The grid point.
+    pub point: &'a GraphPoint,
+    /// The seed.
+    pub seed: u64,
+}
+
+/// One split of one graph.
+#[derive(Clone, Copy, Debug)]
+pub struct SplitRow<'a> {
+    /// Its place in [`Design::graphs`].
+    pub graph: usize,
+    /// Its settings.
+    pub point: &'a SplitPoint,
+}
+
+/// One predictor on one split.
+#[derive(Clone, Copy, Debug)]
+pub struct RunRow {
+    /// Its place in [`Design::splits`].
+    pub split: usize,
+    /// Its place in [`Experiment::predictors`].
+    pub predictor: usize,
+}
+
+/// The rows of the tables, in their fixed order.
+#[derive(Debug)]
+pub struct Design<'a> {
+    /// The experiment.
+    pub experiment: &'a Experiment,
+    /// By grid point, then seed.
+    pub graphs: Vec<GraphRow<'a>>,
+    /// By graph, then setting, then repeat.
+    pub splits: Vec<SplitRow<'a>>,
+    /// By split, then predictor.
+    pub runs: Vec<RunRow>,
+    /// A graph's columns, with a row per graph.
+    pub graph_columns: Table,
+    /// A run's columns, with a row per run.
+    pub run_columns: Table,
+}
+
+/// Columns that only some rows have. The others hold null.
+#[derive(Default)]
+struct Sparse(IndexMap<String, (Type, Vec<Value>)>);
+
+impl Sparse {
+    fn set(&mut self, row: usize, name: &str, kind: Type, value: Value) {
+        let (known, values) = self.0.entry(name.to_owned()).or_insert((kind, Vec::new()));
+        // Tags may mix whole and real numbers.
+        if kind == Type::Float {
+            *known = kind;
+        }
+        values.resize(row, Value::Null);
+        values.push(value);
+    }
+
+    fn set_settings(&mut self, row: usize, prefix: &str, declared: &[Parameter], settings: &Settings) {
+        for parameter in declared {
+            self.set(
+                row,
+                &format!("{prefix}{}", parameter.name),
+                parameter.kind.into(),
+                settings.get(parameter.name).clone(),
+            );
+        }
+    }
+
+    fn set_tags(&mut self, row: usize, tags: &Tags) {
+        tags.iter().for_each(|(name, value)| self.set(row, name, type_of(value), value.clone()));
+    }
+
+    fn table(self, rows: usize) -> Table {
+        let mut table = Table::default();
+        for (name, (kind, mut values)) in self.0 {
+            values.resize(rows, Value::Null);
+            table.push(name, kind, values);
+        }
+        table
+    }
+}
+
+/// The type of column that holds a value.
+pub(crate) fn type_of(value: &Value) -> Type {
+    match value {
+        Value::Bool(_) => Type::Bool,
+        Value::Int(_) => Type::Int,
+        Value::Float(_) => Type::Float,
+        Value::Null | Value::Text(_) | Value::List(_) => Type::Text,
+    }
+}
+
+fn graph_columns(experiment: &Experiment, graphs: &[GraphRow<'_>]) -> Table {
+    let mut points = Sparse::default();
+    for (row, point) in experiment.graphs.iter().enumerate() {
+        points.set(row, "graph", Type::Text, point.label.as_str().into());
+        points.set(row, "family", Type::Text, point.family().into());
+        points.set(row, "nodes", Type::Int, point.size.nodes.into());
+        let mut declared = point.declared();
+        declared.retain(|parameter| parameter.name != "nodes");
+        points.set_settings(row, "", &declared, &point.settings);
+        points.set_tags(row, &point.tags);
+    }
+    let id = |graph: &GraphRow<'_>| {
+        Value::Text(format!("{:.16}", Digest::of_fields([&graph.point.digest().0[..], &graph.seed.to_le_bytes()])))
+    };
+    let point_rows: Vec<_> = (0..graphs.len()).map(|graph| (graph / experiment.seeds.len()) as Row).collect();
+    let mut table = Table::default();
+    table.push("graph_id", Type::Text, graphs.iter().map(id));
+    table.join(points.table(experiment.graphs.len()).take(&point_rows));
+    table.push("seed", Type::Int, graphs.iter().map(|graph| Value::Int(graph.seed.cast_signed())));
+    table
+}
+
+fn split_columns(splits: &[SplitRow<'_>]) -> Table {
+    let (mut columns, declared) = (Sparse::default(), Split::declared());
+    for (row, split) in splits.iter().enumerate() {
+        columns.set(row, "split", Type::Int, split.point.repeat.into());
+        columns.set_settings(row, "", &declared, &split.point.columns);
+    }
+    columns.table(splits.len())
+}
+
+fn predictor_columns(predictors: &[Variant]) -> Table {
+    let mut columns = Sparse::default();
+    for (row, variant) in predictors.iter().enumerate() {
+        columns.set(row, "predictor", Type::Text, variant.label.as_str().into());
+        columns.set(row, "method", Type::Text, variant.method.name.into());
+        columns.set_settings(row, "param_", &(variant.method.schema.declared)(), &variant.settings);
+        columns.set_tags(row, &variant.tags);
+    }
+    columns.table(predictors.len())
+}
+
+impl<'a> Design<'a> {
+    /// Lays an experiment out. A predictor is left out on graphs that it does not fit.
+    pub fn new(experiment: &'a Experiment) -> Self {
+        let (mut graphs, mut splits, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+        for point in &experiment.graphs {
+            let fitting: Vec<_> = (0..experiment.predictors.len())
+                .filter(|&i| point.fits_method(experiment.predictors[i].method))
+                .collect();
+            for &seed in &experiment.seeds {
+                for split in &point.splits {
+                    runs.extend(fitting.iter().map(|&predictor| RunRow { split: splits.len(), predictor }));
+                    splits.push(SplitRow { graph: graphs.len(), point: split });
+                }
+                graphs.push(GraphRow { point, seed });
+            }
+        }
+        let rows = |row: &dyn Fn(&RunRow) -> usize| runs.iter().map(|run| row(run) as Row).collect::<Vec<_>>();
+        let graph_columns = graph_columns(experiment, &graphs);
+        let mut run_columns = graph_columns.take(&rows(&|run| splits[run.split].graph));
+        run_columns.join(split_columns(&splits).take(&rows(&|run| run.split)));
+        run_columns.join(predictor_columns(&experiment.predictors).take(&rows(&|run| run.predictor)));
+        Self { experiment, graphs, splits, runs, graph_columns, run_columns }
+    }
+
+    /// The graph of a run.
+    pub fn graph_of(&self, run: RunRow) -> GraphRow<'a> {
+        self.graphs[self.splits[run.split].graph]
+    }
+
+    /// A run's columns, less those that tell the runs of one grid point apart.
+    pub fn setting_columns(&self) -> Table {
+        self.run_columns.without(&["graph_id", "seed", "split"])
+    }
+}

@@ -1,0 +1,15 @@
+//! The `runner` command.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+use linklab_runner::commands::Cli;
+
+fn main() -> ExitCode {
+    Cli::parse().execute().unwrap_or_else(|error| {
+        // If standard error is closed, the exit status is all that can be said.
+        drop(writeln!(std::io::stderr(), "{error}"));
+        error.exit_code()
+    })
+}

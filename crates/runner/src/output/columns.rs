@@ -1,0 +1,95 @@
+//! The names and types of the columns. A name has one meaning and type in every table.
+
+use linklab_analysis::Type;
+use linklab_evaluate::metrics::METRICS;
+use linklab_evaluate::split::Split;
+use linklab_generate::families::FAMILIES;
+use linklab_params::{Parameters, Value};
+use linklab_predict::method::Method;
+use linklab_predict::methods::METHODS;
+
+use crate::experiment::Experiment;
+use crate::stage::data::GraphFacts;
+use crate::stage::read::FileGraph;
+
+/// Whose tags may fill a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Graph,
+    Predictor,
+    Runner,
+}
+
+type Fact = (&'static str, Type, fn(&GraphFacts) -> Value);
+
+/// What `graphs.parquet` adds to a graph's columns. `runs.parquet` repeats the [`CEILINGS`].
+pub const GRAPH_FACTS: [Fact; 6] = [
+    ("edges", Type::Int, |facts| facts.size.edges.into()),
+    ("mean_degree", Type::Float, |facts| (2.0 * facts.size.edges as f64 / facts.size.nodes as f64).into()),
+    ("components", Type::Int, |facts| facts.components.into()),
+    ("self_loops_dropped", Type::Int, |facts| facts.cleaning.self_loops.into()),
+    ("duplicates_merged", Type::Int, |facts| facts.cleaning.duplicates.into()),
+    ("sensitive_share", Type::Float, |facts| facts.sensitive_share.into()),
+];
+
+pub const CEILINGS: [Fact; 2] = [
+    ("ideal_auc", Type::Float, |facts| facts.ideal_auc.into()),
+    ("planted_sbm_auc", Type::Float, |facts| facts.planted_sbm_auc.into()),
+];
+
+const FIXED: [(Type, &[&str]); 4] = [
+    (Type::Text, &["graph_id", "graph", "family", "predictor", "method", "metric", "stage", "key", "status", "error"]),
+    (Type::Int, &["nodes", "seed", "split", "n"]),
+    (Type::Float, &["value", "mean", "sd", "ci_low", "ci_high", "seconds"]),
+    (Type::Bool, &["exact"]),
+];
+
+pub fn diagnostics(method: &Method) -> impl Iterator<Item = (String, Type)> {
+    method.diagnostics.iter().map(|&(name, kind)| (format!("fit_{name}"), kind.into()))
+}
+
+/// What `runs.parquet` adds to a run's columns: metrics, diagnostics and ceilings.
+pub fn results(experiment: &Experiment) -> indexmap::IndexMap<String, Type> {
+    let metrics = experiment.metrics.iter().map(|metric| (metric.name.to_owned(), Type::Float));
+    let diagnostics = experiment.predictors.iter().flat_map(|variant| diagnostics(variant.method));
+    metrics.chain(diagnostics).chain(CEILINGS.map(|(name, kind, _)| (name.to_owned(), kind))).collect()
+}
+
+/// Every column that the registries can give. A name may appear more than once.
+pub fn registered() -> Vec<(String, Type, Owner)> {
+    let families = FAMILIES.iter().flat_map(|family| (family.schema.declared)()).chain(FileGraph::declared());
+    let mut own: Vec<_> =
+        FIXED.iter().flat_map(|&(kind, names)| names.iter().map(move |&name| (name.to_owned(), kind))).collect();
+    own.extend(GRAPH_FACTS.iter().chain(&CEILINGS).map(|&(name, kind, _)| (name.to_owned(), kind)));
+    own.extend(Split::declared().iter().map(|parameter| (parameter.name.to_owned(), parameter.kind.into())));
+    own.extend(METRICS.iter().map(|metric| (metric.name.to_owned(), Type::Float)));
+    for method in METHODS {
+        own.extend(
+            (method.schema.declared)()
+                .iter()
+                .map(|parameter| (format!("param_{}", parameter.name), parameter.kind.into())),
+        );
+        own.extend(diagnostics(method));
+    }
+    let families = families
+        .filter(|parameter| parameter.name != "nodes")
+        .map(|parameter| (parameter.name.to_owned(), parameter.kind.into(), Owner::Graph));
+    families.chain(own.into_iter().map(|(name, kind)| (name, kind, Owner::Runner))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_one_type_and_owner_and_is_valid_in_r() {
+        let columns = registered();
+        for (name, kind, owner) in &columns {
+            assert!(columns.iter().all(|other| other.0 != *name || (other.1, other.2) == (*kind, *owner)), "{name}");
+            assert!(
+                name.starts_with(|c: char| c.is_ascii_lowercase())
+                    && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            );
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Expanding a table of parameters into its grid points.
+
+use std::collections::HashSet;
+
+use linklab_params::{Invalid, Kind, Parameter, Schema, Settings, Value};
+
+use super::document::{Item, Node, Place};
+use super::problems::{Problems, suggest};
+use super::values::{self, every};
+use super::{MAX_RUNS, range};
+
+/// One combination of values, resolved.
+pub struct Point {
+    pub settings: Settings,
+    /// Where the spec gives each of its values that it gives.
+    places: Vec<(&'static str, Place)>,
+    /// Where to point for the others.
+    pub place: Place,
+}
+
+impl Point {
+    pub fn place_of(&self, parameter: &str) -> Place {
+        self.places.iter().find(|(name, _)| *name == parameter).map_or(self.place, |&(_, place)| place)
+    }
+
+    /// Reports a refusal of this point. `context` says of what, if the place does not.
+    pub fn report(&self, invalid: Invalid, context: &str, problems: &mut Problems) {
+        problems.add(self.place_of(invalid.parameter), format!("{}{context}", invalid.message), invalid.hint);
+    }
+}
+
+pub struct Grid {
+    /// Parameters that are declared later vary faster, whatever the order of the spec's keys.
+    pub points: Vec<Point>,
+    /// The parameters that have several values.
+    pub axes: Vec<&'static str>,
+}
+
+type Axis = Vec<(Value, Option<Place>)>;
+
+fn depth(node: &Node) -> usize {
+    match &node.item {
+        Item::List(items) => 1 + items.first().map_or(0, depth),
+        _ => 0,
+    }
+}
+
+/// The values that a spec gives for a parameter: one, a list or a range.
+pub fn axis(node: &Node, parameter: &Parameter, problems: &mut Problems) -> Option<Axis> {
+    let Parameter { name, kind, ref bounds, .. } = *parameter;
+    let nodes = match &node.item {
+        Item::Table(_) if matches!(kind, Kind::Int | Kind::Float) => {
+            let numbers = range::expand(node, kind == Kind::Int, problems)?;
+            numbers
+                .into_iter()
+                .map(|number| Node { item: Item::Scalar(Value::Float(number)), place: node.place })
+                .collect()
+        }
+        Item::List(items) if items.is_empty() => {
+            return problems.refuse(node.place, format!("`{name}` has no values"), "give at least one");
+        }
+        Item::List(items) if depth(node) > kind.depth() => items.clone(),
+        _ => vec![node.clone()],
+    };
+    every(nodes, |node| Some((values::read(&node, name, kind, bounds.as_ref(), problems)?, Some(node.place))))
+}
+
+/// For each parameter, the one that it moves with: itself, or the first of its `zip`.
+fn leaders(entry: &Node, declared: &[Parameter], axes: &[Option<Axis>], problems: &mut Problems) -> Option<Vec<usize>> {
+    let mut leaders: Vec<_> = (0..declared.len()).collect();
+    let Some(zip) = entry.get("zip") else { return Some(leaders) };
+    let groups = if depth(zip) > 1 { zip.items() } else { std::slice::from_ref(zip) };
+    let given = || declared.iter().map(|parameter| parameter.name).filter(|name| entry.get(name).is_some());
+    let mut zipped = HashSet::new();
+    every(groups, |group| {
+        let members = every(group.items(), |node| {
+            let name: String = values::typed(node, "zip", problems)?;
+            match declared.iter().position(|parameter| parameter.name == name).filter(|_| entry.get(&name).is_some()) {
+                Some(index) if zipped.insert(index) => Some(index),
+                Some(_) => problems.refuse(node.place, format!("`{name}` is zipped twice"), "name it once"),
+                None => problems.refuse(
+                    node.place,
+                    format!("`zip` names `{name}`, which this entry does not give"),
+                    suggest(&name, given()),
+                ),
+            }
+        })?;
+        let lengths: Vec<_> = members.iter().map(|&index| Some(axes[index].as_ref()?.len())).collect::<Option<_>>()?;
+        if lengths.iter().any(|&length| length != lengths[0]) {
+            let counts: Vec<_> = members
+                .iter()
+                .zip(lengths)
+                .map(|(&index, length)| format!("`{}` has {length}", declared[index].name))
+                .collect();
+            let message = format!("zipped axes need equally many values, but {}", counts.join(" and "));
+            return problems.refuse(
+                group.place,
+                message,
+                "make them equally long, or remove `zip` to get every combination",
+            );
+        }
+        let first = members.iter().copied().min()?;
+        members.iter().for_each(|&index| leaders[index] = first);
+        Some(())
+    })?;
+    Some(leaders)
+}
+
+/// The grid of a table whose keys are the schema's parameters, `zip` and `other_keys`.
+///
+/// Points with a mistake are left out. Each mistake is reported, as being in `what`.
+pub fn expand(entry: &Node, schema: Schema, other_keys: &[&str], what: &str, problems: &mut Problems) -> Option<Grid> {
+    let declared = (schema.declared)();
+    let known: Vec<_> =
+        declared.iter().map(|parameter| parameter.name).chain(other_keys.iter().copied()).chain(["zip"]).collect();
+    problems.check_keys(entry, &known, what);
+    let misspelt = entry.entries().iter().any(|entry| !known.contains(&entry.key.as_str()));
+    let place = entry.place_of(&other_keys[..1]);
+
+    let read = |parameter: &Parameter| match (entry.get(parameter.name), &parameter.default) {
+        (Some(node), _) => axis(node, parameter, problems),
+        (None, Some(default)) => Some(vec![(default.clone(), None)]),
+        (None, None) => {
+            let hint = format!("add it, as {}. {}", values::describe(parameter.kind), parameter.help);
+            problems.refuse(place, format!("{what} needs `{}`", parameter.name), hint)
+        }
+    };
+    let axes: Vec<_> = declared.iter().map(read).collect();
+    let leaders = leaders(entry, &declared, &axes, problems);
+    let (axes, leaders): (Vec<_>, _) = (axes.into_iter().collect::<Option<_>>()?, leaders?);
+
+    let lengths: Vec<_> =
+        (0..axes.len()).map(|index| if leaders[index] == index { axes[index].len() } else { 1 }).collect();
+    let count: f64 = lengths.iter().map(|&length| length as f64).product();
+    if count > MAX_RUNS as f64 {
+        return problems.refuse(
+            place,
+            format!("this grid has {count} points, but the limit is {MAX_RUNS} runs"),
+            "shorten its axes, or `zip` some",
+        );
+    }
+    let strides: Vec<usize> = (0..axes.len()).map(|index| lengths[index + 1..].iter().product()).collect();
+    let point = |number: usize| {
+        let chosen = || {
+            axes.iter()
+                .zip(&leaders)
+                .zip(&declared)
+                .map(|((axis, &leader), parameter)| (parameter.name, &axis[number / strides[leader] % axis.len()]))
+        };
+        let settings = Settings(chosen().map(|(name, (value, _))| (name, value.clone())).collect());
+        let point = Point {
+            places: chosen().filter_map(|(name, (_, place))| Some((name, (*place)?))).collect(),
+            place,
+            settings,
+        };
+        match (schema.resolve)(&point.settings) {
+            Ok(settings) => Some(Point { settings, ..point }),
+            // A refusal that points at no value may only be the result of a misspelt key.
+            Err(invalid) if misspelt && point.place_of(invalid.parameter) == place => None,
+            Err(invalid) => {
+                point.report(invalid, "", problems);
+                None
+            }
+        }
+    };
+    let points: Vec<_> = (0..count as usize).filter_map(point).collect();
+    let varied: Vec<_> =
+        declared.iter().zip(&axes).filter(|(_, axis)| axis.len() > 1).map(|(parameter, _)| parameter.name).collect();
+
+    let mut seen = HashSet::new();
+    if let Some(repeat) = points.iter().find(|point| !seen.insert(&point.settings)) {
+        let values: Vec<_> = varied.iter().map(|name| format!("{name} = {}", repeat.settings.get(name))).collect();
+        return problems.refuse(
+            entry.place_of(&varied),
+            format!("the grid has {} twice", values.join(", ")),
+            "remove the repeated value",
+        );
+    }
+    Some(Grid { points, axes: varied })
+}

@@ -1,0 +1,283 @@
+//! Reading and checking a spec. Every mistake is reported at once, before any work starts.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use linklab_evaluate::metric::Metric;
+use linklab_evaluate::metrics::METRICS;
+use linklab_formats::File;
+use linklab_params::{Kind, Parameter};
+use linklab_pipeline::Store;
+
+pub(crate) use self::document::json_of;
+use self::document::{Item, Node, Place};
+use self::graphs::GraphReader;
+use self::grid::Point;
+pub(crate) use self::problems::suggest;
+use self::problems::{Problems, Source};
+use self::splits::Splits;
+use self::tags::TagColumns;
+pub(crate) use self::values::describe;
+use crate::Error;
+use crate::design::Design;
+use crate::experiment::{Experiment, GraphPoint, Variant};
+use crate::output::columns;
+
+mod document;
+mod figures;
+mod graphs;
+mod grid;
+mod overrides;
+mod predictors;
+mod problems;
+mod range;
+mod splits;
+mod tags;
+mod values;
+mod yaml;
+
+/// The most runs in one experiment.
+pub const MAX_RUNS: usize = 2_000_000;
+const MAX_SPEC_BYTES: u64 = 4 << 20;
+const TOP: &str = "the spec";
+/// Plain values come first, and `profiles` last.
+const TOP_KEYS: [&str; 8] = ["name", "seeds", "graphs", "split", "predictors", "evaluate", "figures", "profiles"];
+
+/// Changes to a spec from the command line.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// The profile to apply.
+    pub profile: Option<String>,
+    /// Each `key.key=value`, applied after it.
+    pub sets: Vec<String>,
+}
+
+/// Reads a TOML or YAML spec, and the graph files that `store` does not know yet.
+///
+/// # Errors
+/// [`Error::Refused`], with every mistake, its place and a way out.
+pub fn load(path: &Path, overrides: &Overrides, store: &Store) -> Result<Experiment, Error> {
+    let name = path.display().to_string();
+    let unreadable = |error| {
+        Error::refused(
+            format!("cannot read the spec {name}: {error}"),
+            "check the path; `runner init` writes a starter spec",
+        )
+    };
+    let file = File { bytes: graphs::read_limited(path, MAX_SPEC_BYTES).map_err(unreadable)?, name: name.clone() };
+    let mut sources = vec![Source { name, text: file.text().map_err(|error| Error::refused(&error, &error.hint))? }];
+    sources.extend(overrides.sets.iter().map(|option| Source { name: "--set".to_owned(), text: option.clone() }));
+
+    let problems = &mut Problems::default();
+    let parsed = if is_yaml(path) {
+        yaml::parse(&sources[0].text, problems)
+    } else {
+        document::parse_toml(&sources[0].text, 0, problems)
+    };
+    let experiment = parsed.and_then(|mut spec| {
+        values::table(&spec, "a spec", "the one that `runner init` writes", problems)?;
+        overrides::apply_profile(&mut spec, overrides.profile.as_deref(), problems);
+        (1..)
+            .zip(&overrides.sets)
+            .for_each(|(source, option)| overrides::apply_set(&mut spec, option, source, problems));
+        read(&spec, path, overrides.profile.as_deref(), store, problems)
+    });
+    experiment.filter(|_| problems.is_empty()).ok_or_else(|| Error::Refused(problems.render(&sources)))
+}
+
+pub(crate) fn is_yaml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)))
+}
+
+/// A text as one harmless name of a file or folder.
+fn file_name(text: &str) -> String {
+    let safe = |character: char| if character.is_alphanumeric() || "_-.".contains(character) { character } else { '-' };
+    let name: String = text.chars().take(60).map(safe).collect();
+    Some(name.trim_matches(['.', '-'])).filter(|name| !name.is_empty()).unwrap_or("unnamed").to_owned()
+}
+
+fn read(spec: &Node, path: &Path, profile: Option<&str>, store: &Store, problems: &mut Problems) -> Option<Experiment> {
+    problems.check_keys(spec, &TOP_KEYS, TOP);
+    let name = values::optional(spec, "name", problems)
+        .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    let name = [Some(name.as_str()), profile].into_iter().flatten().map(file_name).collect::<Vec<_>>().join("-");
+    let seeds = seeds(spec, problems);
+    let splits = Splits::read(spec, problems);
+    let metrics = metrics(spec, problems);
+
+    let tag_columns = &mut TagColumns::new();
+    let mut reader = GraphReader { folder: path.parent().unwrap_or(Path::new("")), store, notices: Vec::new() };
+    let (mut graphs, all_graphs) =
+        entries(spec, "graphs", problems, |entry, problems| reader.read(entry, tag_columns, problems));
+    let (mut predictors, _) =
+        entries(spec, "predictors", problems, |entry, problems| predictors::read(entry, tag_columns, problems));
+    predictors::tell_apart(&mut predictors, problems);
+
+    let factors =
+        [graphs.len(), seeds.as_ref().map_or(1, Vec::len), splits.as_ref().map_or(1, Splits::count), predictors.len()];
+    let runs: f64 = factors.iter().map(|&factor| factor.max(1) as f64).product();
+    if runs > MAX_RUNS as f64 {
+        let [graphs, seeds, splits, predictors] = factors;
+        let message = format!(
+            "{graphs} graphs × {seeds} seeds × {splits} splits × {predictors} predictors is more than {MAX_RUNS} runs"
+        );
+        return problems.refuse(
+            spec.place_of(&["seeds"]),
+            message,
+            "divide the work among several specs; they share the cache",
+        );
+    }
+    for (graph, written) in &mut graphs {
+        graph.splits = splits.as_ref().map(|splits| splits.of(graph, written, problems)).unwrap_or_default();
+    }
+    if graphs.is_empty() && problems.is_empty() {
+        problems.add(
+            spec.get("graphs")?.items()[0].place,
+            format!("no graph is left: {}", reader.notices.join("; ")),
+            "fetch the files, or add another graph",
+        );
+    }
+    check_fit(&graphs, all_graphs, &predictors, &metrics, problems);
+
+    let mut experiment = problems.is_empty().then(|| Experiment {
+        name,
+        seeds: seeds.unwrap_or_default(),
+        graphs: graphs.into_iter().map(|(graph, _)| graph).collect(),
+        predictors: predictors.into_iter().map(|(variant, _)| variant).collect(),
+        metrics: metrics.into_iter().map(|(metric, _)| metric).collect(),
+        figures: Vec::new(),
+        spec: spec.to_json(),
+        notices: reader.notices,
+    });
+    let tagged = ["graphs", "predictors"]
+        .into_iter()
+        .filter_map(|key| spec.get(key))
+        .flat_map(Node::items)
+        .filter_map(|entry| entry.get("tags"));
+    let tags = tagged.flat_map(Node::entries).map(|tag| tag.key.clone());
+    let any_column: Vec<_> = columns::registered().into_iter().map(|(name, ..)| name).chain(tags).collect();
+    let figures = figures::read(spec, experiment.as_ref().map(Design::new).as_ref(), &any_column, problems);
+    experiment.as_mut()?.figures = figures;
+    experiment
+}
+
+/// The grid points of all entries under `key`, and whether every entry gave some.
+fn entries<T>(
+    spec: &Node,
+    key: &str,
+    problems: &mut Problems,
+    mut read: impl FnMut(&Node, &mut Problems) -> Option<Vec<T>>,
+) -> (Vec<T>, bool) {
+    let example = if key == "graphs" {
+        "[[graphs]] and below it `family = \"bridged\"`"
+    } else {
+        "[[predictors]] and below it `method = \"adamic_adar\"`"
+    };
+    let nodes = spec.get(key).map_or(&[][..], Node::items);
+    if nodes.is_empty() {
+        problems.add(spec.place_of(&[key]), format!("the spec has no {key}"), format!("add {example}"));
+    }
+    let (mut points, mut complete) = (Vec::new(), !nodes.is_empty());
+    for node in nodes {
+        let before = problems.count();
+        if points.len() <= MAX_RUNS {
+            points.extend(
+                values::table(node, &format!("each of `{key}`"), example, problems)
+                    .and_then(|entry| read(entry, problems))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        complete &= problems.count() == before;
+    }
+    (points, complete)
+}
+
+fn seeds(spec: &Node, problems: &mut Problems) -> Option<Vec<u64>> {
+    let Some(node) = spec.get("seeds") else { return Some(vec![0]) };
+    let counted = matches!(node.item, Item::Scalar(_));
+    // Larger seeds would not survive as numbers in R or JSON.
+    let bounds = if counted { 1.0..=MAX_RUNS as f64 } else { 0.0..=2_f64.powi(53) - 1.0 };
+    let values = grid::axis(
+        node,
+        &Parameter { name: "seeds", help: "", kind: Kind::Int, bounds: Some(bounds), default: None },
+        problems,
+    )?;
+    let seeds: Vec<_> = values.iter().filter_map(|(value, _)| Some(value.as_f64()? as u64)).collect();
+    let mut seen = HashSet::new();
+    match seeds.iter().position(|seed| !seen.insert(seed)) {
+        Some(repeat) => problems.refuse(
+            values[repeat].1?,
+            format!("the seed {} is given twice", seeds[repeat]),
+            "remove the repeated value",
+        ),
+        None if counted => Some((0..seeds[0]).collect()),
+        None => Some(seeds),
+    }
+}
+
+fn metrics(spec: &Node, problems: &mut Problems) -> Vec<(&'static Metric, Place)> {
+    let table = spec
+        .get("evaluate")
+        .and_then(|node| values::table(node, "`evaluate`", "[evaluate] and below it `metrics = [\"auc\"]`", problems));
+    table.inspect(|table| problems.check_keys(table, &["metrics"], "[evaluate]"));
+    let Some(list) = table.and_then(|table| table.get("metrics")) else {
+        return METRICS
+            .iter()
+            .filter(|metric| ["auc", "average_precision"].contains(&metric.name))
+            .map(|metric| (metric, spec.place))
+            .collect();
+    };
+    if list.items().is_empty() {
+        problems.add(list.place, "`metrics` is empty", "name at least one, or leave it out");
+    }
+    let names: Vec<_> = METRICS.iter().map(|metric| metric.name).collect();
+    let found: indexmap::IndexMap<_, _> = list
+        .items()
+        .iter()
+        .filter_map(|node| Some((values::name_among(node, "metric", &names, problems)?, node.place)))
+        .collect();
+    found.into_iter().map(|(index, place)| (&METRICS[index], place)).collect()
+}
+
+/// Checks the graphs against each other, and the predictors and metrics against the graphs.
+fn check_fit(
+    graphs: &[(GraphPoint, Point)],
+    all_graphs: bool,
+    predictors: &[(Variant, Point)],
+    metrics: &[(&Metric, Place)],
+    problems: &mut Problems,
+) {
+    let mut seen = HashSet::new();
+    for (graph, written) in
+        graphs.iter().filter(|(graph, _)| !seen.insert((&graph.label, &graph.settings, &graph.tags)))
+    {
+        problems.add(
+            written.place,
+            format!("there is a graph `{}` with these settings already", graph.describe()),
+            "remove one, or give it another `label`",
+        );
+    }
+    let only_with_truth =
+        "remove it, or add a graph of a family that knows its own link probabilities, such as `bridged`";
+    for (variant, written) in predictors {
+        let fitting = || graphs.iter().map(|(graph, _)| graph).filter(|graph| graph.fits_method(variant.method));
+        if all_graphs && !graphs.is_empty() && fitting().next().is_none() {
+            problems.add(
+                written.place,
+                format!("the oracle `{}` fits none of the graphs", variant.method.name),
+                only_with_truth,
+            );
+        }
+        if let Some((graph, invalid)) =
+            fitting().find_map(|graph| Some((graph, (variant.method.effort)(&variant.settings, graph.size).err()?)))
+        {
+            written.report(invalid, &format!(" ({})", graph.describe()), problems);
+        }
+    }
+    for (metric, place) in metrics.iter().filter(|_| all_graphs && !graphs.is_empty()) {
+        if !graphs.iter().any(|(graph, _)| graph.fits_metric(metric)) {
+            problems.add(*place, format!("the metric `{}` fits none of the graphs", metric.name), only_with_truth);
+        }
+    }
+}

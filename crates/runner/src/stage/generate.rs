@@ -1,0 +1,14 @@
+//! The `generate` stage of a random family.
+
+use linklab_generate::family::{Family, Generated};
+use linklab_graph::Cleaning;
+use linklab_params::Settings;
+
+use crate::stage::data::{FullGraph, Made};
+
+pub const MODULE: &str = module_path!();
+
+pub fn run(family: &Family, settings: &Settings, seed: u64) -> Made {
+    let Generated { graph, truth } = (family.generate)(settings, seed);
+    FullGraph { graph, truth, published: None, cleaning: Cleaning::default(), groups: None }.made()
+}

@@ -1,0 +1,11 @@
+//! What each stage computes, from bytes to bytes.
+//!
+//! A stage's source is part of its tasks' fingerprints, with all that it names. So these modules
+//! name no registry, and nothing of specs, scheduling or tables.
+
+pub mod data;
+pub mod evaluate;
+pub mod generate;
+pub mod read;
+pub mod split;
+pub mod train;
