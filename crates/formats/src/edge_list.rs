@@ -4,8 +4,8 @@ use linklab_graph::Pair;
 
 use crate::file::{Error, File};
 use crate::network::Options;
-use crate::nodes::Nodes;
-use crate::rows::{Row, Rows, is_whole, tidy};
+use crate::nodes::{Nodes, is_number};
+use crate::rows::{Row, Rows};
 
 /// Rows that are looked at to find the header.
 const HEAD: usize = 200;
@@ -44,7 +44,7 @@ struct HeadRow {
 
 impl HeadRow {
     fn numbered(&self, columns: [usize; 2]) -> bool {
-        columns.iter().all(|&column| self.cells.get(column).is_some_and(|cell| is_whole(tidy(cell))))
+        columns.iter().all(|&column| self.cells.get(column).is_some_and(|cell| is_number(cell)))
     }
 
     fn columns_named(&self, names: [&str; 2]) -> Option<[usize; 2]> {
@@ -60,8 +60,8 @@ struct Layout {
     /// The first of the head's rows that may be an edge.
     first: usize,
     columns: [usize; 2],
-    /// Whether that row could as well be a header.
-    doubtful: bool,
+    /// Whether the row above it is a header; `None` if that row itself could be one.
+    header: Option<bool>,
 }
 
 fn layout(rows: &Rows<'_>, head: &[HeadRow], options: &Options) -> Result<Layout, Error> {
@@ -71,7 +71,7 @@ fn layout(rows: &Rows<'_>, head: &[HeadRow], options: &Options) -> Result<Layout
         let above_edges = head.iter().enumerate().take_while(|(_, row)| !row.numbered([0, 1]));
         above_edges.filter(|(_, row)| !row.marked || rows.separator != b' ')
     };
-    let headed = |place: usize, columns| Layout { first: place + 1, columns, doubtful: false };
+    let headed = |place: usize, columns| Layout { first: place + 1, columns, header: Some(true) };
     if let Some([source, target]) = &options.edge_columns {
         let found = candidates().find_map(|(place, row)| Some(headed(place, row.columns_named([source, target])?)));
         let message = format!("there is no header with the columns `{source}` and `{target}`");
@@ -84,7 +84,7 @@ fn layout(rows: &Rows<'_>, head: &[HeadRow], options: &Options) -> Result<Layout
     }
 
     let Some((mut first, mut row)) = unmarked().find(|(_, row)| row.cells.len() > 1) else {
-        return Ok(Layout { first: 0, columns: [0, 1], doubtful: false });
+        return Ok(Layout { first: 0, columns: [0, 1], header: Some(false) });
     };
     let mut has_header = options.header;
     if row.cells[0].is_empty() && row.cells.len() == 3 {
@@ -96,18 +96,18 @@ fn layout(rows: &Rows<'_>, head: &[HeadRow], options: &Options) -> Result<Layout
         && unmarked().filter(|&(place, _)| place > numbers).all(|(_, row)| row.numbered([0, 1]))
         && let Some((place, above)) = unmarked().rfind(|&(place, _)| place < numbers)
         && unmarked().filter(|&(place, _)| place < numbers).all(|(_, row)| {
-            row.cells.len() != head[numbers].cells.len() || !row.cells.iter().any(|cell| is_whole(cell))
+            row.cells.len() != head[numbers].cells.len() || !row.cells.iter().any(|cell| is_number(cell))
         })
         && (numbers - first < head.len() - numbers + 2)
         && has_header != Some(false)
     {
         if above.cells.len() != head[numbers].cells.len() {
-            return Ok(Layout { first: numbers, columns: [0, 1], doubtful: false });
+            return Ok(Layout { first: numbers, columns: [0, 1], header: Some(false) });
         }
         (first, row, has_header) = (place, above, Some(true));
     }
     if has_header != Some(true) {
-        return Ok(Layout { first, columns: [0, 1], doubtful: has_header.is_none() && !row.numbered([0, 1]) });
+        return Ok(Layout { first, columns: [0, 1], header: has_header.or(row.numbered([0, 1]).then_some(false)) });
     }
     if row.cells.len() > 2 {
         let hint = format!("name them, as in `edge_columns = [\"{}\", \"{}\"]`", row.cells[0], row.cells[1]);
@@ -129,9 +129,12 @@ pub fn read(file: &File, text: &str, options: &Options, nodes: &mut Nodes) -> Re
     if head.is_empty() {
         return Ok(Vec::new());
     }
-    let Layout { first, columns, doubtful } = layout(&rows, &head, options)?;
+    let Layout { first, columns, header: has_header } = layout(&rows, &head, options)?;
     let Some(start) = head.get(first) else { return Ok(Vec::new()) };
-    let header = first.checked_sub(1).map(|place| &head[place].cells);
+    let header = (has_header == Some(true)).then(|| &head[first - 1].cells);
+    // Marked rows just above the edges may be edges too.
+    let marked_above = head[..first].iter().rev().take_while(|row| row.marked && header.is_none());
+    let start_offset = marked_above.last().unwrap_or(start).offset;
     let body = || head[first..].iter().filter(|row| !row.marked);
     let numbered =
         body().take(HEAD / 2).filter(|row| !row.numbered(columns)).count() <= usize::from(body().count() > 5);
@@ -140,10 +143,17 @@ pub fn read(file: &File, text: &str, options: &Options, nodes: &mut Nodes) -> Re
     let width = widths.get(widths.len() / 2).map_or(2, |&width| width.max(2));
 
     let (mut edges, mut worded) = (Vec::new(), Vec::new());
-    rows.visit(start.offset, |Row { cells, offset, marked }| {
+    rows.visit(start_offset, |Row { cells, offset, marked }| {
         let ends = columns.map(|column| cells.get(column).copied().filter(|cell| !cell.is_empty()));
         if marked {
-            if !numbered && cells.len() == width && cells[0].chars().nth(1).is_some_and(char::is_alphanumeric) {
+            // Among numbers, only a spreadsheet's error, such as #N/A, could be taken for an edge.
+            let second = cells[0].chars().nth(1).unwrap_or(' ');
+            let plausible = if numbered {
+                second.is_alphabetic() && rows.separator != b' ' && ends[1].is_some_and(is_number)
+            } else {
+                second.is_alphanumeric()
+            };
+            if plausible && cells.len() == width {
                 let hint = "put a space after the mark of a comment, or quotes around a name";
                 return Err(rows.error(
                     offset,
@@ -173,10 +183,10 @@ pub fn read(file: &File, text: &str, options: &Options, nodes: &mut Nodes) -> Re
             ));
         }
         // Files that were joined repeat their header.
-        if header.is_some_and(|header| header.iter().eq(cells)) {
+        if header.is_some_and(|header| header.iter().eq(cells)) && !is_number(source) && nodes.find(source).is_none() {
             return Ok(true);
         }
-        if numbered && worded.len() < 3 && !(is_whole(tidy(source)) && is_whole(tidy(target))) {
+        if numbered && worded.len() < 3 && !(is_number(source) && is_number(target)) {
             worded.push((offset, cells.join(" ")));
         }
         edges.push(Pair::new(nodes.add(source), nodes.add(target)));
@@ -188,7 +198,9 @@ pub fn read(file: &File, text: &str, options: &Options, nodes: &mut Nodes) -> Re
             "remove it if it is a total, a note or a missing value; if it is an edge, state `header = true` or `false`";
         return Err(rows.error(*offset, format!("the other rows name nodes by number, but this one is `{row}`"), hint));
     }
-    if doubtful && let [first, rest @ ..] = &edges[..] {
+    if has_header.is_none()
+        && let [first, rest @ ..] = &edges[..]
+    {
         let (u, v) = first.ends();
         if !rest.iter().any(|edge| [u, v].iter().any(|&end| edge.ends().0 == end || edge.ends().1 == end)) {
             let message = format!("`{}` may be a header or an edge: neither name appears again", start.cells.join(" "));

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use linklab_graph::{Cleaning, Graph, MAX_EDGES, MAX_NODES, Node, Pair};
 
 use crate::file::{Error, File};
-use crate::nodes::{Attribute, Nodes};
-use crate::rows::tidy;
+use crate::nodes::{Attribute, Nodes, tidy};
 use crate::{edge_list, gml, node_table};
 
 /// The files of one network.

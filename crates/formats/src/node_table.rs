@@ -1,8 +1,8 @@
 //! Node tables: a header, then a row per node with its id first.
 
 use crate::file::{Error, File};
-use crate::nodes::{Attribute, Nodes};
-use crate::rows::{Row, Rows, is_whole, tidy};
+use crate::nodes::{Attribute, Nodes, is_number};
+use crate::rows::{Row, Rows};
 
 /// Adds the table's nodes, and gives the column `wanted`.
 pub fn read(file: &File, wanted: Option<&str>, nodes: &mut Nodes) -> Result<Attribute, Error> {
@@ -19,7 +19,7 @@ pub fn read(file: &File, wanted: Option<&str>, nodes: &mut Nodes) -> Result<Attr
 
     let is_id_name =
         |cell: &str| ["id", "node", "nodeid", "node_id", "name"].iter().any(|name| cell.eq_ignore_ascii_case(name));
-    let is_node = |cell: &str| is_whole(tidy(cell)) || nodes.find(cell).is_some();
+    let is_node = |cell: &str| is_number(cell) || nodes.find(cell).is_some();
     let first_node = table.iter().position(|(cells, _)| is_node(&cells[0]));
     let above = &table[..first_node.unwrap_or(table.len())];
     // Titles may lie above the header, and isolated nodes between it and the first known node.

@@ -3,6 +3,7 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use crate::file::{Error, File, line_at};
+use crate::nodes::is_number;
 
 /// Lines that are looked at to find the separator.
 const SAMPLE: usize = 200;
@@ -24,16 +25,6 @@ pub struct Rows<'a> {
     pub separator: u8,
 }
 
-/// A name without the `.0` that a table library adds to whole numbers.
-pub fn tidy(name: &str) -> &str {
-    name.strip_suffix(".0").filter(|digits| is_whole(digits)).unwrap_or(name)
-}
-
-pub fn is_whole(name: &str) -> bool {
-    let digits = name.strip_prefix('-').unwrap_or(name);
-    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 fn is_marked(line: &str) -> bool {
     line.trim_start().starts_with(['#', '%'])
 }
@@ -42,7 +33,7 @@ fn separates(separator: char, line: &str) -> bool {
     // Quoted text, and the dictionaries that networkx appends, may hold anything.
     let unquoted: String = line.split('"').step_by(2).collect();
     let plain = unquoted.split(" {").next().unwrap_or_default();
-    let spaced_numbers = |cell: &str| cell.trim().contains([' ', '\t']) && cell.split_whitespace().all(is_whole);
+    let spaced_numbers = |cell: &str| cell.trim().contains([' ', '\t']) && cell.split_whitespace().all(is_number);
     plain.split_once(separator).is_some_and(|(first, _)| !spaced_numbers(first))
 }
 

@@ -40,6 +40,7 @@ fn ordinary_ways_of_saving_give_the_same_graph() {
             headed.replace(',', " , ").replace('\n', "\r"),
             headed.replace('\n', ",,\n,,,\n\n"),
             headed.replace(',', "   "),
+            headed.replacen('é', "e\u{301}", 3),
             format!("\u{feff}{headed}"),
             format!("sep=;\n{}", headed.replace(',', ";")),
             format!("My network, 2024\nExported today\n\n{headed}"),
@@ -63,6 +64,7 @@ fn ordinary_ways_of_saving_give_the_same_graph() {
     for variant in [
         format!("A title in words\nperson friend\n{}", NUMBERED.replace(',', " ")),
         each_row(NUMBERED, |_, u, v| format!("{u},{v}.0")),
+        NUMBERED.replacen("10", "1e+01", 1),
         each_row(NUMBERED, |_, u, v| format!("{u} {v}\t1")),
     ] {
         assert_eq!(read(variant), read(NUMBERED));
@@ -71,7 +73,7 @@ fn ordinary_ways_of_saving_give_the_same_graph() {
 
 #[test]
 fn doubtful_and_broken_files_name_the_line_and_the_cause() {
-    let cases: [(Vec<u8>, Option<usize>, &str); 14] = [
+    let cases: [(Vec<u8>, Option<usize>, &str); 16] = [
         ("person,friend\nann,bo\nbo,cy\n".into(), Some(1), "may be a header"),
         ("ann,bo\n#tag,bo\nbo,cy\n".into(), Some(2), "may start a comment"),
         (
@@ -79,6 +81,8 @@ fn doubtful_and_broken_files_name_the_line_and_the_cause() {
             Some(1),
             "which columns",
         ),
+        ("#tag,bo\nann,bo\nbo,cy\n".into(), Some(1), "may start a comment"),
+        (format!("{NUMBERED}#N/A,7\n").into(), Some(8), "may start a comment"),
         ("1,2\r\n2,3\r\n3\r\n".into(), Some(3), "needs two nodes"),
         ("a b\nb c\nJohn Smith c\n".into(), Some(3), "has 3 cells"),
         (format!("{NUMBERED}Total,7\n").into(), Some(8), "by number"),
@@ -99,6 +103,8 @@ fn doubtful_and_broken_files_name_the_line_and_the_cause() {
         read_network(&files("person,friend\nann,bo\nbo,cy\n"), &Options { header: Some(header), ..Options::default() })
     };
     assert_eq!([true, false].map(|header| edges(header).unwrap().graph.edge_count()), [2, 3]);
+    let unnamed_columns = Options { header: Some(true), ..Options::default() };
+    assert_eq!(read_network(&files("0,1\n1,2\n0,1\n"), &unnamed_columns).unwrap().graph.edge_count(), 2);
 }
 
 #[test]
