@@ -1,1 +1,8 @@
-//! x
+//! The `runner` binary, used as a user would.
+
+mod caching;
+mod commands;
+mod files;
+mod mistakes;
+mod results;
+mod workspace;

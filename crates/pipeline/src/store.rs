@@ -20,6 +20,8 @@ const MOST_PACKS: usize = 64;
 const CHECKSUM_BYTES: usize = 16;
 
 /// What a finished task leaves. It outlives the task's large outputs.
+///
+/// Its fields are the layout of `records-v1`: a change to them needs a new folder and a migration.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub(crate) key: Digest,
@@ -94,8 +96,10 @@ impl Store {
 
     /// Creates the folder, so that a cache that cannot be written is noticed before any work.
     pub(crate) fn prepare(&self) -> io::Result<()> {
-        // Only our own folders are hidden from git: the cache may be a folder with other files.
-        [RECORDS, BLOBS].iter().try_for_each(|folder| publish(&self.root.join(folder).join(".gitignore"), b"*\n"))
+        // A folder that holds other files too is not ours to hide from git.
+        let new = !std::fs::read_dir(&self.root).is_ok_and(|mut entries| entries.next().is_some());
+        let mut folders = new.then_some("").into_iter().chain([RECORDS, BLOBS]);
+        folders.try_for_each(|folder| publish(&self.root.join(folder).join(".gitignore"), b"*\n"))
     }
 
     /// Publishes the new records as one pack, so that a later run opens few files.

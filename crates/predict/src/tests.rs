@@ -41,6 +41,7 @@ pub fn reference_pairs(path: &str) -> Vec<(Node, Node)> {
     reference_rows(path)
 }
 
+type Formula<'a> = &'a dyn Fn(Node, Node) -> f64;
 type Changes<'a> = &'a [(&'a str, Value)];
 
 /// Trains a method with some changes to its defaults, and scores pairs.
@@ -132,7 +133,7 @@ fn heuristics_match_their_formulas() {
             .flat_map(|&a| train.neighbors(v).iter().map(move |&b| linked(a, b) / (degree(a) * degree(b)).sqrt()))
             .sum()
     };
-    let formulas: [(&str, &dyn Fn(Node, Node) -> f64); 6] = [
+    let formulas: [(&str, Formula<'_>); 6] = [
         ("common_neighbors", &|u, v| common(u, v, |_| 1.0)),
         ("adamic_adar", &|u, v| common(u, v, |k| 1.0 / k.ln())),
         ("resource_allocation", &|u, v| common(u, v, |k| 1.0 / k)),

@@ -215,14 +215,17 @@ impl Frame<'_> {
 
     /// Categories have no order, so their points are not joined. Intervals become bars.
     fn draw_side_by_side(&self, canvas: &mut Canvas, all: &[Series]) {
+        for ceiling in all.iter().filter(|series| series.style.marker.is_none()) {
+            for level in ceiling.points.chunk_by(|a, b| a.x + 1.0 == b.x && (a.mean - b.mean).abs() < 1e-9) {
+                let ends = [level[0].x - 0.5, level[level.len() - 1].x + 0.5];
+                canvas.series(&ends.map(|x| (self.x(x), self.y(level[0].mean))), &[], ceiling.style);
+            }
+        }
         for (place, _) in &self.chart.x.ticks {
             let here = all
                 .iter()
                 .filter_map(|series| Some((series.style, series.points.iter().find(|point| point.x == *place)?)));
-            let (marked, levels): (Vec<_>, Vec<_>) = here.partition(|(style, _)| style.marker.is_some());
-            for (style, point) in levels {
-                canvas.series(&[-0.5, 0.5].map(|side| (self.x(place + side), self.y(point.mean))), &[], style);
-            }
+            let marked: Vec<_> = here.filter(|(style, _)| style.marker.is_some()).collect();
             for (number, (style, point)) in marked.iter().enumerate() {
                 let x = self.x(place + 0.7 * ((number as f64 + 0.5) / marked.len() as f64 - 0.5));
                 if let Some((low, high)) = point.interval {

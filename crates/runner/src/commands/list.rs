@@ -54,7 +54,10 @@ fn entry((name, summary, parameters): &Listed) -> String {
             (kind @ Kind::Choice(_), _) => format!(" ({})", describe(kind)),
             (_, range) => range.map(|range| format!(" (each {range})")).unwrap_or_default(),
         };
-        vec![format!("      {} {default}", parameter.name), format!("{}{allowed}", parameter.help)]
+        vec![
+            format!("      {} {default}", parameter.name),
+            format!("{}{allowed}", parameter.help.trim_end_matches('.')),
+        ]
     };
     let rows: Vec<_> = parameters.iter().map(row).collect();
     let table = if rows.is_empty() { String::new() } else { format!("\n\n{}\n", columns(&rows, 0..0)) };
