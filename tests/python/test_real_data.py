@@ -1,0 +1,71 @@
+"""Real networks and the first paper's own splits, from the folder that LINKLAB_DATA names."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+DATA = Path(os.environ["LINKLAB_DATA"]).resolve()
+HEURISTICS = ["adamic_adar", "common_neighbors", "jaccard", "resource_allocation", "preferential_attachment", "l3"]
+METHODS = [*HEURISTICS, "random", "sbm", "node2vec", "graphsage"]
+COUNTS = pd.read_csv(DATA / "expected.csv")
+READABLE = COUNTS[~COUNTS["file"].str.endswith((".mtx", ".graphml", ".net"))]
+
+# One graph-tool fit, with edges counted once.
+GRAPH_TOOL_AUC = {
+    "clique-0.2": 0.847,
+    "clique-0.5": 0.803,
+    "clique-0.9": 0.940,
+    "lattice-0.2": 0.834,
+    "lattice-0.5": 0.699,
+    "lattice-0.9": 0.826,
+    "fig3-16": 0.955,
+    "fig3-64": 0.962,
+    "fig5-plain-12": 0.500,
+    "fig5-diagonal-12": 0.797,
+}
+GENSIM_AUC = {"lattice-0.5": 0.520, "lattice-0.9": 0.704, "clique-0.9": 0.864, "fig3-16": 0.973}
+PYTORCH_AUC = {"lattice-0.5": 0.515, "lattice-0.9": 0.541, "clique-0.9": 0.860, "fig3-16": 0.857}
+FIRST_PAPER = {
+    "dim": 128,
+    "walks": 400,
+    "walk_length": 20,
+    "window": 10,
+    "pq_mix": [[0.5, 1], [1, 0.5], [0.25, 2], [2, 0.25]],
+    "score": "logistic",
+}
+
+
+@pytest.mark.parametrize("row", READABLE.itertuples(), ids=READABLE["file"])
+def test_files_give_the_expected_counts(run, row):
+    graph = {"family": "file", "path": str(DATA / row.file), "largest_component": [False, True]}
+    whole, largest = run({"graphs": [graph], "predictors": [{"method": "random"}]})["graphs"].itertuples()
+    for name in ["nodes", "edges", "self_loops_dropped", "duplicates_merged", "components"]:
+        assert getattr(whole, name) == getattr(row, name), name
+    assert (largest.nodes, largest.edges, largest.components) == (row.lcc_nodes, row.lcc_edges, 1)
+
+
+def test_every_method_runs_on_political_blogs(run):
+    graph = {"family": "file", "path": str(DATA / "polblogs.gml"), "group": "value", "largest_component": True}
+    tables = run({"seeds": 3, "graphs": [graph], "predictors": [{"method": method} for method in METHODS]})
+    auc = tables["runs"].groupby("method")["auc"].mean()
+    assert tables["graphs"]["sensitive_share"][0] == 586 / 1222
+    assert auc["preferential_attachment"] == pytest.approx(0.90, abs=0.015)
+    assert auc["random"] == pytest.approx(0.5, abs=0.02)
+    assert auc.drop("random").min() > 0.75
+
+
+@pytest.mark.parametrize("name", GRAPH_TOOL_AUC)
+def test_the_authors_splits_give_the_peers_aucs(run, name):
+    files = {"path": "train", "node_table": "nodes", "test_edges": "test", "test_non_edges": "negatives"}
+    graph = {key: str(DATA / "bridged" / name / f"{file}.csv.gz") for key, file in files.items()}
+    predictors = [{"method": method} | (FIRST_PAPER if method == "node2vec" else {}) for method in METHODS]
+    runs = run({"seeds": 2, "graphs": [{"family": "file"} | graph], "predictors": predictors})["runs"]
+    auc = runs.groupby("method")["auc"].mean()
+    assert auc.notna().sum() == len(METHODS)
+    assert auc["sbm"] > GRAPH_TOOL_AUC[name] - 0.01
+    if name in GENSIM_AUC:
+        assert auc["node2vec"] == pytest.approx(GENSIM_AUC[name], abs=0.02)
+        # GraphSAGE's AUC on the smallest of these varies by 0.03 from seed to seed.
+        assert auc["graphsage"] == pytest.approx(PYTORCH_AUC[name], abs=0.05 if name == "fig3-16" else 0.025)
