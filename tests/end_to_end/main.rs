@@ -1,5 +1,6 @@
 //! The `runner` binary, used as a user would.
 
+mod bias;
 mod caching;
 mod commands;
 mod files;

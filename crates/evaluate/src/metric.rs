@@ -1,27 +1,94 @@
 //! What a metric provides, and what it is computed from.
 
+use linklab_graph::{Graph, Pair};
+
 use crate::ranking::Ranking;
+use crate::recommend::Lists;
+use crate::split::TestPairs;
+
+/// The largest K in a metric's name.
+pub const MAX_K: usize = 1_000_000;
 
 /// What is known about one run.
 #[derive(Clone, Copy, Debug)]
 pub struct Evidence<'a> {
+    /// The training graph.
+    pub train: &'a Graph,
+    /// The test pairs.
+    pub pairs: &'a TestPairs,
+    /// The scores of the positives, and of the negatives.
+    pub scores: [&'a [f64]; 2],
     /// The model's order of the test pairs.
     pub ranking: &'a Ranking,
+    /// Each node's best candidates, if a metric [`needs`](Needs::lists) them.
+    pub lists: &'a Lists,
+    /// Whether each node is in group 1, if a metric needs that.
+    pub groups: &'a [bool],
     /// The best expected AUC, if the graph's family knows it.
     pub ideal_auc: Option<f64>,
 }
 
-/// A measure of a model's quality.
+impl Evidence<'_> {
+    /// Whether a pair's ends are in different groups.
+    pub fn crosses(&self, pair: Pair) -> bool {
+        self.groups[pair.ends().0 as usize] != self.groups[pair.ends().1 as usize]
+    }
+}
+
+/// What a metric takes besides the scores of the test pairs.
+#[derive(Clone, Copy, Debug)]
+pub struct Needs {
+    /// A graph with a known ceiling.
+    pub ceiling: bool,
+    /// A graph with groups.
+    pub groups: bool,
+    /// Each node's K best candidates.
+    pub lists: bool,
+}
+
+impl Needs {
+    /// Nothing more.
+    pub const SCORES: Self = Self { ceiling: false, groups: false, lists: false };
+    /// Recommendations.
+    pub const LISTS: Self = Self { lists: true, ..Self::SCORES };
+    /// Recommendations and groups.
+    pub const LISTS_AND_GROUPS: Self = Self { groups: true, ..Self::LISTS };
+}
+
+/// A measure of a model's quality or fairness.
 #[derive(Debug)]
 pub struct Metric {
-    /// Its name in a spec and in the tables.
+    /// Its name. A final `K` stands for any whole number.
     pub name: &'static str,
     /// One line for `runner list`.
     pub summary: &'static str,
     /// The module that defines it, from which the code's fingerprint is traced.
     pub module: &'static str,
-    /// Whether it fits only graphs with a known ceiling.
-    pub needs_ceiling: bool,
-    /// The value, or `None` where it is undefined.
-    pub compute: fn(Evidence<'_>) -> Option<f64>,
+    /// What it takes.
+    pub needs: Needs,
+    /// The value at a K. It is not finite where it is undefined.
+    pub compute: fn(Evidence<'_>, usize) -> f64,
+}
+
+/// A metric with its K.
+#[derive(Clone, Debug)]
+pub struct Chosen {
+    /// Its name in a spec and in the tables, such as `hit_at_10`.
+    pub name: String,
+    /// The metric.
+    pub metric: &'static Metric,
+    /// Its K, or 0 if it takes none.
+    pub k: usize,
+}
+
+impl Metric {
+    /// This metric, if `name` is its name, in any letter case and with `@` for `_at_`.
+    pub fn named(&'static self, name: &str) -> Option<Chosen> {
+        let name = name.trim().to_lowercase().replace('@', "_at_");
+        let Some(stem) = self.name.strip_suffix('K') else {
+            return (name == self.name).then_some(Chosen { name, metric: self, k: 0 });
+        };
+        let k = name.strip_prefix(stem)?.parse().ok().filter(|k| (1..=MAX_K).contains(k))?;
+        Some(Chosen { name: format!("{stem}{k}"), metric: self, k })
+    }
 }

@@ -1,8 +1,5 @@
 //! The order in which a model puts the test pairs.
 
-use crate::scorer::Scorer;
-use crate::split::TestPairs;
-
 /// How many positives and negatives share one score.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tie {
@@ -37,10 +34,5 @@ impl Ranking {
         });
         let total = Tie { positives: positives.len() as f64, negatives: negatives.len() as f64 };
         Some(Self { ties: ties.collect(), total })
-    }
-
-    /// Scores and ranks the test pairs. See [`Self::new`].
-    pub fn of(scorer: &dyn Scorer, pairs: &TestPairs) -> Option<Self> {
-        Self::new(&scorer.score(&pairs.positives), &scorer.score(&pairs.negatives))
     }
 }

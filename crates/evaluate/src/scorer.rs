@@ -1,6 +1,8 @@
 //! What evaluation needs from a trained model.
 
-use linklab_graph::Pair;
+use std::ops::Range;
+
+use linklab_graph::{Node, Pair};
 
 /// Scores pairs of nodes: the higher, the likelier an edge.
 ///
@@ -8,4 +10,18 @@ use linklab_graph::Pair;
 pub trait Scorer: Sync {
     /// One score per pair, never NaN.
     fn score(&self, pairs: &[Pair]) -> Vec<f64>;
+
+    /// Fills `out` with a row per source: its scores against every node. Those against itself and
+    /// its training neighbours are not used.
+    fn score_rows(&self, sources: Range<Node>, out: &mut [f64]) {
+        let nodes = out.len() / sources.len();
+        for (source, row) in sources.zip(out.chunks_mut(nodes)) {
+            let pairs: Vec<_> =
+                (0..nodes as Node).filter(|&other| other != source).map(|other| Pair::new(source, other)).collect();
+            let scores = self.score(&pairs);
+            let (before, after) = scores.split_at(source as usize);
+            row[..before.len()].copy_from_slice(before);
+            row[before.len() + 1..].copy_from_slice(after);
+        }
+    }
 }

@@ -12,6 +12,8 @@ pub struct Generated {
     pub graph: Graph,
     /// How it was made, if the family has [`Generator::HAS_TRUTH`].
     pub truth: Option<Truth>,
+    /// Whether each node is in group 1, if the family has [`Generator::HAS_GROUPS`].
+    pub groups: Option<Vec<bool>>,
 }
 
 /// A family of random graphs, implemented by its resolved parameters.
@@ -22,16 +24,21 @@ pub trait Generator: Parameters {
     const SUMMARY: &'static str;
     /// Whether its graphs come with a truth, and so with ceilings.
     const HAS_TRUTH: bool;
+    /// Whether its nodes are in two groups.
+    const HAS_GROUPS: bool;
 
     /// The size of a graph, or its expectation.
     fn size(&self) -> Size;
 
     /// Draws a graph from `seed`'s streams.
-    fn draw(&self, seed: Seed) -> Generated;
+    ///
+    /// # Errors
+    /// If it grows past the limits.
+    fn draw(&self, seed: Seed) -> Result<Generated, String>;
 
     /// The graph for a user's seed. Only parameters that are off their default enter the streams,
     /// so adding a parameter to a family changes none of its graphs.
-    fn generate(&self, seed: u64) -> Generated {
+    fn generate(&self, seed: u64) -> Result<Generated, String> {
         self.draw(Seed::new(seed).with(Self::NAME).with(self.non_default_settings().encode()))
     }
 }
@@ -45,12 +52,14 @@ pub struct Family {
     pub summary: &'static str,
     /// See [`Generator::HAS_TRUTH`].
     pub has_truth: bool,
+    /// See [`Generator::HAS_GROUPS`].
+    pub has_groups: bool,
     /// Its parameters.
     pub schema: Schema,
     /// See [`Generator::size`].
     pub size: fn(&Settings) -> Size,
     /// See [`Generator::generate`].
-    pub generate: fn(&Settings, u64) -> Generated,
+    pub generate: fn(&Settings, u64) -> Result<Generated, String>,
 }
 
 impl Family {
@@ -60,6 +69,7 @@ impl Family {
             name: G::NAME,
             summary: G::SUMMARY,
             has_truth: G::HAS_TRUTH,
+            has_groups: G::HAS_GROUPS,
             schema: Schema::of::<G>(),
             size: |settings| G::from_settings(settings).size(),
             generate: |settings, seed| G::from_settings(settings).generate(seed),

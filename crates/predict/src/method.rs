@@ -51,6 +51,8 @@ pub trait Predictor: Parameters {
     const SUMMARY: &'static str;
     /// The numbers that describe a fit. They become the `fit_<name>` columns.
     const DIAGNOSTICS: &'static [(&'static str, Kind)] = &[];
+    /// Whether `fit` is told which nodes are in group 1. Otherwise its `groups` are empty.
+    const NEEDS_GROUPS: bool = false;
     /// What training leaves. With the training graph, it can score any pair.
     type Model: Serialize + DeserializeOwned;
 
@@ -58,7 +60,7 @@ pub trait Predictor: Parameters {
     ///
     /// # Errors
     /// If training diverges.
-    fn fit(&self, train: &TrainGraph, seed: Seed) -> Result<Fitted<Self::Model>, Error>;
+    fn fit(&self, train: &TrainGraph, groups: &[bool], seed: Seed) -> Result<Fitted<Self::Model>, Error>;
 
     /// Prepares a model for scoring.
     fn scorer(self, model: Self::Model, train: &TrainGraph) -> impl Scorer;
@@ -78,8 +80,8 @@ pub type Encoded = Result<Fitted<Vec<u8>>, Error>;
 /// What a method learns from. Oracles have a door of their own, so no predictor can see the truth.
 #[derive(Clone, Copy, Debug)]
 pub enum Fit {
-    /// The training graph.
-    Learner(fn(&Settings, &TrainGraph, Seed) -> Encoded),
+    /// The training graph, and the groups if it needs them.
+    Learner(fn(&Settings, &TrainGraph, &[bool], Seed) -> Encoded),
     /// The generator's truth.
     Oracle(fn(&Truth) -> Encoded),
 }
@@ -98,6 +100,8 @@ pub struct Method {
     pub schema: Schema,
     /// See [`Predictor::DIAGNOSTICS`].
     pub diagnostics: &'static [(&'static str, Kind)],
+    /// See [`Predictor::NEEDS_GROUPS`].
+    pub needs_groups: bool,
     /// Trains it.
     pub fit: Fit,
     /// See [`Predictor::scorer`].
@@ -113,9 +117,10 @@ impl Method {
             name: P::NAME,
             summary: P::SUMMARY,
             schema: Schema::of::<P>(),
+            needs_groups: P::NEEDS_GROUPS,
             diagnostics: P::DIAGNOSTICS,
-            fit: Fit::Learner(|settings, train, seed| {
-                let Fitted { model, diagnostics } = P::from_settings(settings).fit(train, seed)?;
+            fit: Fit::Learner(|settings, train, groups, seed| {
+                let Fitted { model, diagnostics } = P::from_settings(settings).fit(train, groups, seed)?;
                 Ok(Fitted { model: postcard::to_stdvec(&model)?, diagnostics })
             }),
             load: |settings, model, train| {
@@ -162,7 +167,7 @@ impl<H: Heuristic> Predictor for H {
     const SUMMARY: &'static str = <H as Heuristic>::SUMMARY;
     type Model = ();
 
-    fn fit(&self, _: &TrainGraph, _: Seed) -> Result<Fitted<()>, Error> {
+    fn fit(&self, _: &TrainGraph, _: &[bool], _: Seed) -> Result<Fitted<()>, Error> {
         Ok(().into())
     }
 

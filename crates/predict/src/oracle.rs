@@ -21,6 +21,7 @@ pub const fn method<O: Oracle>() -> Method {
         name: O::NAME,
         summary: O::SUMMARY,
         schema: Schema::of::<O>(),
+        needs_groups: false,
         diagnostics: &[],
         fit: Fit::Oracle(|truth| Ok(postcard::to_stdvec(truth)?.into())),
         load: |_, model, _| {

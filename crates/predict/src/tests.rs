@@ -1,7 +1,8 @@
 //! What holds for every method, and helpers for the tests of each.
 
+use linklab_evaluate::assess::Trial;
 use linklab_evaluate::metrics::auc::auc;
-use linklab_evaluate::metrics::average_precision::average_precision;
+use linklab_evaluate::metrics::find;
 use linklab_evaluate::ranking::Ranking;
 use linklab_evaluate::split::{Negatives, Split, TestPairs};
 use linklab_graph::{Graph, Node, Pair, Seed, TrainGraph};
@@ -56,8 +57,9 @@ fn scores(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &[Pair]) 
             .map(|parameter| (parameter.name, value(parameter.name, parameter.default)))
             .collect(),
     );
+    let groups: Vec<_> = train.nodes().map(|node| node % 2 == 1).collect();
     let Fit::Learner(fit) = method.fit else { panic!("{name} is an oracle") };
-    (method.load)(&settings, &fit(&settings, train, Seed::new(0)).unwrap().model, train).unwrap().score(pairs)
+    (method.load)(&settings, &fit(&settings, train, &groups, Seed::new(0)).unwrap().model, train).unwrap().score(pairs)
 }
 
 fn test_auc(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &TestPairs) -> f64 {
@@ -90,7 +92,7 @@ fn trained_variants() -> Vec<(&'static str, Vec<(&'static str, Value)>)> {
 }
 
 #[test]
-fn aucs_match_networkx_and_scikit_learn() {
+fn metrics_match_networkx_and_scikit_learn() {
     let pairs =
         |name| reference_pairs(&format!("metrics/{name}.csv")).into_iter().map(|(u, v)| Pair::new(u, v)).collect();
     let vectors: Vec<Vec<f32>> = reference_rows("metrics/vectors.csv");
@@ -111,9 +113,13 @@ fn aucs_match_networkx_and_scikit_learn() {
         &train,
         Seed::new(0),
     );
-    let ranking = Ranking::of(&model.unwrap().scorer(), &test).unwrap();
-    check(auc(&ranking), "dot product of vectors.csv", "auc");
-    check(average_precision(&ranking), "dot product of vectors.csv", "average_precision");
+    let groups: Vec<_> = reference_pairs("metrics/nodes.csv").iter().map(|row| row.1 == 1).collect();
+    let case = "dot product of vectors.csv";
+    let metrics: Vec<_> = expected[case].as_object().unwrap().keys().map(|name| find(name).unwrap()).collect();
+    let trial = Trial { train: &train, pairs: &test, groups: &groups, ideal_auc: None };
+    let found = trial.assess(&model.unwrap().scorer(), &metrics).unwrap();
+    assert_eq!(found.len(), 10);
+    metrics.iter().zip(found).for_each(|(metric, found)| check(found.unwrap(), case, &metric.name));
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! Scoring pairs from one vector per node.
 
+use std::ops::Range;
+use std::sync::OnceLock;
+
 use linklab_evaluate::scorer::Scorer;
-use linklab_graph::{Graph, Pair, Seed, Size};
+use linklab_graph::{Graph, Node, Pair, Seed, Size};
 use linklab_numeric::matrix::Matrix;
+use linklab_numeric::product::{Left, multiply};
 use linklab_numeric::rows::normalize;
 use linklab_numeric::simd::flat;
 use linklab_numeric::vectorized;
@@ -69,10 +73,39 @@ impl VectorModel {
 
     /// The scorer. O(dimensions) per pair.
     pub fn scorer(self) -> impl Scorer {
-        Pairwise(move |pair: Pair| {
-            let (u, v) = pair.ends();
-            let products = self.vectors.values(u as usize).iter().zip(self.vectors.values(v as usize));
-            products.zip(&self.weights).map(|((&a, &b), weight)| f64::from(a) * f64::from(b) * weight).sum()
-        })
+        let (nodes, dim) = (self.vectors.rows(), self.vectors.columns());
+        VectorScorer { turned: OnceLock::new(), nodes, dim, model: self }
+    }
+}
+
+struct VectorScorer {
+    model: VectorModel,
+    nodes: usize,
+    dim: usize,
+    /// The weighted vectors as columns, made when whole rows are first asked for.
+    turned: OnceLock<Matrix>,
+}
+
+impl Scorer for VectorScorer {
+    fn score(&self, pairs: &[Pair]) -> Vec<f64> {
+        let VectorModel { vectors, weights } = &self.model;
+        let score = |pair: Pair| {
+            let products = vectors.values(pair.ends().0 as usize).iter().zip(vectors.values(pair.ends().1 as usize));
+            products.zip(weights).map(|((&a, &b), weight)| f64::from(a) * f64::from(b) * weight).sum()
+        };
+        Pairwise(score).score(pairs)
+    }
+
+    fn score_rows(&self, sources: Range<Node>, out: &mut [f64]) {
+        let VectorModel { vectors, weights } = &self.model;
+        let turned = self.turned.get_or_init(|| {
+            Matrix::from_fn(self.dim, self.nodes, |i, node| vectors.values(node)[i] * weights[i] as f32)
+        });
+        let mut scores = Matrix::zeros(sources.len(), self.nodes);
+        let own = Left::Plain(&vectors.lanes()[sources.start as usize * vectors.width()..], vectors.width());
+        multiply(scores.lanes_mut(), own, turned.lanes(), turned.width());
+        for (row, out) in out.chunks_mut(self.nodes).enumerate() {
+            out.iter_mut().zip(scores.values(row)).for_each(|(out, &score)| *out = f64::from(score));
+        }
     }
 }

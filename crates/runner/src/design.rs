@@ -48,6 +48,8 @@ pub struct Design<'a> {
     pub runs: Vec<RunRow>,
     /// A graph's columns, with a row per graph.
     pub graph_columns: Table,
+    /// A graph's and a split's columns, with a row per split.
+    pub split_columns: Table,
     /// A run's columns, with a row per run.
     pub run_columns: Table,
 }
@@ -134,7 +136,8 @@ fn split_columns(splits: &[SplitRow<'_>]) -> Table {
 }
 
 fn predictor_columns(predictors: &[Variant]) -> Table {
-    let mut columns = Sparse::default();
+    // A spec that only measures bias has no predictor, but still these columns.
+    let mut columns = Sparse(["predictor", "method"].map(|name| (name.to_owned(), (Type::Text, Vec::new()))).into());
     for (row, variant) in predictors.iter().enumerate() {
         columns.set(row, "predictor", Type::Text, variant.label.as_str().into());
         columns.set(row, "method", Type::Text, variant.method.name.into());
@@ -162,10 +165,11 @@ impl<'a> Design<'a> {
         }
         let rows = |row: &dyn Fn(&RunRow) -> usize| runs.iter().map(|run| row(run) as Row).collect::<Vec<_>>();
         let graph_columns = graph_columns(experiment, &graphs);
-        let mut run_columns = graph_columns.take(&rows(&|run| splits[run.split].graph));
-        run_columns.join(split_columns(&splits).take(&rows(&|run| run.split)));
+        let mut by_split = graph_columns.take(&splits.iter().map(|split| split.graph as Row).collect::<Vec<_>>());
+        by_split.join(split_columns(&splits));
+        let mut run_columns = by_split.take(&rows(&|run| run.split));
         run_columns.join(predictor_columns(&experiment.predictors).take(&rows(&|run| run.predictor)));
-        Self { experiment, graphs, splits, runs, graph_columns, run_columns }
+        Self { experiment, graphs, splits, runs, graph_columns, split_columns: by_split, run_columns }
     }
 
     /// The graph of a run.

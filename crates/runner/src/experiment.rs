@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use linklab_evaluate::metric::Metric;
+use linklab_evaluate::metric::Chosen;
 use linklab_evaluate::split::Split;
 use linklab_generate::family::Family;
 use linklab_graph::Size;
@@ -26,13 +26,24 @@ pub struct Experiment {
     /// The grid points of all `[[predictors]]`.
     pub predictors: Vec<Variant>,
     /// In the spec's order.
-    pub metrics: Vec<&'static Metric>,
+    pub metrics: Vec<Chosen>,
+    /// The bias stage, if there is one.
+    pub bias: Option<Bias>,
     /// Each figure with the stem of its files.
     pub figures: Vec<(String, LineFigure)>,
     /// The spec after its profile and `--set` options.
     pub spec: serde_json::Value,
     /// What the user should know, such as a skipped graph.
     pub notices: Vec<String>,
+}
+
+/// What the bias stage measures.
+#[derive(Debug)]
+pub struct Bias {
+    /// In the registry's order.
+    pub measures: Vec<&'static linklab_bias::Measure>,
+    /// Whether it looks at the full graph, and not the training graph.
+    pub on_full: bool,
 }
 
 /// A user's own columns.
@@ -136,14 +147,22 @@ impl GraphPoint {
         matches!(self.source, Source::Generated(family) if family.has_truth)
     }
 
+    /// Whether its nodes are in two groups.
+    pub fn has_groups(&self) -> bool {
+        match self.source {
+            Source::Generated(family) => family.has_groups,
+            Source::Files(_) => *self.settings.get("group") != Value::Null,
+        }
+    }
+
     /// Whether a method runs on it.
     pub fn fits_method(&self, method: &Method) -> bool {
-        self.has_truth() || !method.is_oracle()
+        (self.has_truth() || !method.is_oracle()) && (self.has_groups() || !method.needs_groups)
     }
 
     /// Whether a metric is computed on it.
-    pub fn fits_metric(&self, metric: &Metric) -> bool {
-        self.has_truth() || !metric.needs_ceiling
+    pub fn fits_metric(&self, Chosen { metric, .. }: &Chosen) -> bool {
+        (self.has_truth() || !metric.needs.ceiling) && (self.has_groups() || !metric.needs.groups)
     }
 
     /// Its input files.
@@ -159,7 +178,9 @@ impl GraphPoint {
     pub fn digest(&self) -> Digest {
         let mut settings = self.settings.clone();
         if let Source::Files(input) = &self.source {
-            settings.0.retain(|(name, _)| *name != "optional" && !read::FILE_PARAMETERS.contains(name));
+            settings
+                .0
+                .retain(|(name, _)| !["optional", "download"].contains(name) && !read::FILE_PARAMETERS.contains(name));
             let contents = input
                 .files
                 .iter()

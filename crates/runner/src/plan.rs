@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use linklab_evaluate::metric::Metric;
+use linklab_evaluate::metric::Chosen;
 use linklab_formats::File;
 use linklab_graph::Size;
 use linklab_params::{Parameters, Settings};
 use linklab_pipeline::{Digest, Forecast, Input, Output, Task, TaskGraph, TaskId, Work};
 
 use crate::design::{Design, GraphRow};
-use crate::experiment::{GraphPoint, InputFile, InputFiles, Source, SplitPoint, Variant};
+use crate::experiment::{Bias, GraphPoint, InputFile, InputFiles, Source, SplitPoint, Variant};
 use crate::stage::data::{self, Made};
 use crate::stage::read::{self, FileGraph};
-use crate::stage::{evaluate, generate, split, train};
+use crate::stage::{bias, evaluate, generate, split, train};
 
 /// Every module's fingerprint, sorted by path.
 static FINGERPRINTS: &[(&str, [u8; 32])] = include!(concat!(env!("OUT_DIR"), "/fingerprints.rs"));
@@ -33,6 +33,8 @@ pub struct Plan {
     pub generate: Vec<TaskId>,
     /// For each split.
     pub split: Vec<TaskId>,
+    /// For each split, if its bias is measured.
+    pub bias: Vec<Option<TaskId>>,
     /// For each run.
     pub train: Vec<TaskId>,
     /// For each run.
@@ -46,6 +48,7 @@ impl Plan {
             tasks: TaskGraph::default(),
             generate: Vec::new(),
             split: Vec::new(),
+            bias: Vec::new(),
             train: Vec::new(),
             evaluate: Vec::new(),
         };
@@ -61,13 +64,15 @@ impl Plan {
             }
             plan.generate.push(graph);
             let mut metrics: Vec<_> =
-                design.experiment.metrics.iter().copied().filter(|metric| point.fits_metric(metric)).collect();
-            metrics.sort_by_key(|metric| metric.name);
+                design.experiment.metrics.iter().filter(|metric| point.fits_metric(metric)).cloned().collect();
+            metrics.sort_by(|a, b| a.name.cmp(&b.name));
             let metrics = Arc::from(metrics);
 
             while let Some((split_row, row)) = splits.next_if(|(_, row)| row.graph == graph_row) {
                 let split = plan.tasks.add(split_task(row.point, seed, graph, point.size));
                 plan.split.push(split);
+                let bias = design.experiment.bias.as_ref().filter(|_| point.has_groups());
+                plan.bias.push(bias.map(|bias| plan.tasks.add(bias_task(bias, [graph, split], point.size))));
                 while let Some(run) = runs.next_if(|run| run.split == split_row) {
                     let variant = &variants[run.predictor];
                     let train = plan.tasks.add(variant.train_task(seed, row.point.repeat, [graph, split], point.size));
@@ -87,7 +92,10 @@ impl Plan {
     pub fn describe(&self, design: &Design<'_>, task: TaskId) -> String {
         let find = |tasks: &[TaskId]| tasks.iter().position(|&other| other == task);
         let run = find(&self.train).or_else(|| find(&self.evaluate)).map(|row| design.runs[row]);
-        let split = run.map(|run| run.split).or_else(|| find(&self.split));
+        let split = run
+            .map(|run| run.split)
+            .or_else(|| find(&self.split))
+            .or_else(|| self.bias.iter().position(|&other| other == Some(task)));
         let graph =
             design.graphs[split.map(|row| design.splits[row].graph).or_else(|| find(&self.generate)).unwrap_or(0)];
         let predictor = run.map(|run| format!(" {} on", design.experiment.predictors[run.predictor].label));
@@ -169,6 +177,20 @@ fn split_task(point: &SplitPoint, seed: u64, graph: TaskId, size: Size) -> Task 
     }
 }
 
+fn bias_task(bias: &Bias, [graph, split]: [TaskId; 2], size: Size) -> Task {
+    let measures = bias.measures.clone();
+    let measured = if bias.on_full { (graph, data::GRAPH) } else { (split, data::TRAIN_GRAPH) };
+    Task {
+        stage: "bias",
+        method: "",
+        settings: Digest::of_fields(measures.iter().map(|measure| measure.name.as_bytes())),
+        code: code([bias::MODULE]),
+        inputs: [measured, (graph, data::GROUPS)].map(|(task, part)| Input { task, part }).into(),
+        forecast: Forecast { seconds: 2e-9 * size.nodes as f64 * (10 * size.nodes + size.edges) as f64, bytes: 0.0 },
+        work: work(move |inputs| bias::run(&measures, inputs)),
+    }
+}
+
 /// What all the tasks of one variant share.
 struct Shared<'a> {
     variant: &'a Variant,
@@ -194,23 +216,31 @@ impl<'a> Shared<'a> {
             method: method.name,
             settings: seeded(&self.encoded, seed, repeat),
             code: code([train::MODULE, method.schema.module]),
-            inputs: vec![input],
+            inputs: [input]
+                .into_iter()
+                .chain(method.needs_groups.then_some(Input { task: graph, part: data::GROUPS }))
+                .collect(),
             forecast: Forecast { seconds: effort.seconds + linear(size, 0.0).seconds / 4.0, bytes: effort.model_bytes },
-            work: work(move |inputs| train::run(method, &settings, seed, repeat, &inputs[0])),
+            work: work(move |inputs| train::run(method, &settings, seed, repeat, inputs)),
         }
     }
 
-    fn evaluate_task(&self, metrics: &Arc<[&'static Metric]>, [graph, split, train]: [TaskId; 3], size: Size) -> Task {
+    fn evaluate_task(&self, metrics: &Arc<[Chosen]>, [graph, split, train]: [TaskId; 3], size: Size) -> Task {
         let (method, settings, metrics) = (self.variant.method, self.settings.clone(), metrics.clone());
         let inputs =
             [(train, data::MODEL), (split, data::TRAIN_GRAPH), (split, data::TEST_PAIRS), (graph, data::IDEAL_AUC)];
+        let groups = metrics.iter().any(|chosen| chosen.metric.needs.groups).then_some((graph, data::GROUPS));
+        let scored_rows =
+            if metrics.iter().any(|chosen| chosen.metric.needs.lists) { (size.nodes as f64).powi(2) } else { 0.0 };
         Task {
             stage: "evaluate",
             method: method.name,
             settings: Digest::of_fields(metrics.iter().map(|metric| metric.name.as_bytes()).chain([&self.encoded[..]])),
-            code: code(metrics.iter().map(|metric| metric.module).chain([evaluate::MODULE, method.schema.module])),
-            inputs: inputs.map(|(task, part)| Input { task, part }).into(),
-            forecast: linear(size, 0.0),
+            code: code(
+                metrics.iter().map(|chosen| chosen.metric.module).chain([evaluate::MODULE, method.schema.module]),
+            ),
+            inputs: inputs.into_iter().chain(groups).map(|(task, part)| Input { task, part }).collect(),
+            forecast: Forecast { seconds: linear(size, 0.0).seconds + 1e-8 * scored_rows, bytes: 0.0 },
             work: work(move |inputs| evaluate::run(method, &settings, &metrics, inputs)),
         }
     }

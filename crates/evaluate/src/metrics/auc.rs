@@ -1,6 +1,6 @@
 //! The area under the ROC curve.
 
-use crate::metric::Metric;
+use crate::metric::{Metric, Needs};
 use crate::ranking::Ranking;
 
 /// The registry entry.
@@ -8,8 +8,8 @@ pub const METRIC: Metric = Metric {
     name: "auc",
     summary: "Chance that a test edge scores above a negative; ties count half",
     module: module_path!(),
-    needs_ceiling: false,
-    compute: |evidence| Some(auc(evidence.ranking)),
+    needs: Needs::SCORES,
+    compute: |evidence, _| auc(evidence.ranking),
 };
 
 /// > AUC = P(s⁺ > s⁻) + ½ · P(s⁺ = s⁻)

@@ -1,6 +1,6 @@
 //! The area under the precision–recall curve.
 
-use crate::metric::Metric;
+use crate::metric::{Metric, Needs};
 use crate::ranking::Ranking;
 
 /// The registry entry.
@@ -8,8 +8,8 @@ pub const METRIC: Metric = Metric {
     name: "average_precision",
     summary: "Mean precision at the test edges, as scikit-learn computes it",
     module: module_path!(),
-    needs_ceiling: false,
-    compute: |evidence| Some(average_precision(evidence.ranking)),
+    needs: Needs::SCORES,
+    compute: |evidence, _| average_precision(evidence.ranking),
 };
 
 /// > AP = Σₜ (Rₜ − Rₜ₋₁) · Pₜ

@@ -1,6 +1,6 @@
 //! How much of what can be predicted is predicted.
 
-use crate::metric::{Evidence, Metric};
+use crate::metric::{Evidence, Metric, Needs};
 use crate::metrics::auc::auc;
 
 /// The registry entry.
@@ -8,14 +8,13 @@ pub const METRIC: Metric = Metric {
     name: "ceiling_share",
     summary: "(auc - 0.5) / (ideal_auc - 0.5), on families with a known ceiling",
     module: module_path!(),
-    needs_ceiling: true,
+    needs: Needs { ceiling: true, ..Needs::SCORES },
     compute: ceiling_share,
 };
 
 /// > (AUC − ½) / (ideal AUC − ½)
 ///
 /// 0 is chance and 1 is the ideal predictor's expectation, which a sample may exceed.
-fn ceiling_share(evidence: Evidence<'_>) -> Option<f64> {
-    let ideal = evidence.ideal_auc.filter(|&ideal| ideal > 0.5)?;
-    Some((auc(evidence.ranking) - 0.5) / (ideal - 0.5))
+fn ceiling_share(evidence: Evidence<'_>, _: usize) -> f64 {
+    evidence.ideal_auc.map_or(f64::NAN, |ideal| (auc(evidence.ranking) - 0.5) / (ideal - 0.5))
 }

@@ -86,7 +86,7 @@ impl Predictor for Node2Vec {
     const SUMMARY: &'static str = "Skip-gram vectors from second-order random walks";
     type Model = VectorModel;
 
-    fn fit(&self, train: &TrainGraph, seed: Seed) -> Result<Fitted<VectorModel>, Error> {
+    fn fit(&self, train: &TrainGraph, _: &[bool], seed: Seed) -> Result<Fitted<VectorModel>, Error> {
         let vocabulary = Vocabulary::new(train, seed);
         let biases = self.pq_mix.clone().unwrap_or_else(|| vec![[self.p, self.q].map(|bias| bias.unwrap_or(1.0))]);
         let vectors =

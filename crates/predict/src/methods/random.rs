@@ -17,7 +17,7 @@ impl Predictor for Random {
     const SUMMARY: &'static str = "A random score for each pair";
     type Model = u64;
 
-    fn fit(&self, _: &TrainGraph, seed: Seed) -> Result<Fitted<u64>, Error> {
+    fn fit(&self, _: &TrainGraph, _: &[bool], seed: Seed) -> Result<Fitted<u64>, Error> {
         Ok(seed.with("scores").stream().next_u64().into())
     }
 

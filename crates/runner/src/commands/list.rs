@@ -14,7 +14,7 @@ use crate::stage::read::{self, FileGraph};
 /// A name, its summary and its parameters.
 type Listed = (&'static str, &'static str, Vec<Parameter>);
 
-fn sections() -> [(&'static str, Vec<Listed>); 4] {
+fn sections() -> [(&'static str, Vec<Listed>); 5] {
     let families = FAMILIES.iter().map(|family| (family.name, family.summary, (family.schema.declared)()));
     let bounds = Some(1.0..=MAX_RUNS as f64);
     let repeats = Parameter {
@@ -39,6 +39,7 @@ fn sections() -> [(&'static str, Vec<Listed>); 4] {
             METHODS.iter().map(|method| (method.name, method.summary, (method.schema.declared)())).collect(),
         ),
         ("metrics", METRICS.iter().map(|metric| (metric.name, metric.summary, Vec::new())).collect()),
+        ("bias", linklab_bias::MEASURES.iter().map(|measure| (measure.name, measure.summary, Vec::new())).collect()),
     ]
 }
 

@@ -14,6 +14,7 @@ use crate::plan::Plan;
 use crate::spec::{self, Overrides, suggest};
 
 mod init;
+mod inspect;
 mod list;
 mod plan;
 mod progress;
@@ -46,9 +47,11 @@ enum Command {
     Run(Options),
     /// Show what a run would do, why, and how long it would take; run nothing
     Plan(Options),
-    /// List graph families, predictors and metrics, with their parameters and defaults
+    /// Show a graph file's size, what was cleaned, and its bias profile
+    Inspect(inspect::Inspect),
+    /// List graph families, predictors, metrics and bias measures, with their parameters and defaults
     List {
-        /// One section (families, split, predictors, metrics), or one name such as node2vec
+        /// One section (families, split, predictors, metrics, bias), or one name such as node2vec
         name: Option<String>,
     },
     /// Write a starter spec with comments
@@ -92,6 +95,7 @@ impl Cli {
         match self.command {
             Command::Run(options) => return run::run(&options),
             Command::Plan(options) => plan::plan(&options),
+            Command::Inspect(inspect) => inspect.run(),
             Command::List { name } => list::list(name.as_deref()),
             Command::Init { path } => init::init(&path),
         }?;

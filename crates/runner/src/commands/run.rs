@@ -14,7 +14,7 @@ use crate::design::Design;
 use crate::output::{self, Tables};
 
 /// The most rows of the closing table.
-const MOST_ROWS: usize = 40;
+const MOST_ROWS: usize = 48;
 
 pub fn run(options: &Options) -> Result<ExitCode, Error> {
     let start = Instant::now();
@@ -33,8 +33,16 @@ pub fn run(options: &Options) -> Result<ExitCode, Error> {
     let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
     let (failed, time) = (count(Status::Failed), duration(start.elapsed().as_secs_f64()));
     tell(format!("{} ran and {} were cached, in {time}", counted(count(Status::Ran), "task"), count(Status::Cached)));
-    show(format!("\n{}\n", closing_table(&design, &tables.runs)))?;
-    show(format!("tables:  {} (and runs, graphs, summary, tasks)", out.join("metrics.parquet").display()))?;
+    let (closing, table) = match &tables.bias {
+        Some(bias) if design.runs.is_empty() => (closing_table(bias, ["graph", "measure"], &["value"]), "bias.parquet"),
+        _ => {
+            let metrics: Vec<_> = experiment.metrics.iter().map(|metric| metric.name.as_str()).collect();
+            (closing_table(&tables.runs, ["graph", "predictor"], &metrics), "metrics.parquet")
+        }
+    };
+    let others: Vec<_> =
+        files.iter().filter(|file| *file != table).filter_map(|file| file.strip_suffix(".parquet")).collect();
+    show(format!("\n{closing}\n\ntables:  {} (and {})", out.join(table).display(), others.join(", ")))?;
     for figure in files.iter().filter(|file| file.ends_with(".png")) {
         show(format!("figure:  {} (and .svg, .pdf)", out.join(figure).display()))?;
     }
@@ -51,15 +59,15 @@ pub fn run(options: &Options) -> Result<ExitCode, Error> {
     Ok(ExitCode::FAILURE)
 }
 
-/// Each predictor's means: per label of graphs if that fits, and otherwise over all of them.
-fn closing_table(design: &Design<'_>, runs: &Table) -> String {
+/// The means of `values` by both `keys` if that fits, and otherwise by the second.
+fn closing_table(runs: &Table, keys: [&str; 2], values: &[&str]) -> String {
     let named = |names: &[&str]| names.iter().filter_map(|name| runs.column(name)).collect::<Vec<&Column>>();
-    let mut keys = named(&["graph", "predictor"]);
+    let mut keys = named(&keys);
     if Table::groups(&keys, runs.rows()).len() > MOST_ROWS {
         keys.remove(0);
     }
     let (groups, seed) = (Table::groups(&keys, runs.rows()), named(&["seed"])[0]);
-    let metrics = named(&design.experiment.metrics.iter().map(|metric| metric.name).collect::<Vec<_>>());
+    let metrics = named(values);
 
     let mut rows = vec![
         keys.iter().chain(&metrics).map(|column| column.name.clone()).chain(["runs".to_owned()]).collect::<Vec<_>>(),

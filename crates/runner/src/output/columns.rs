@@ -1,6 +1,7 @@
 //! The names and types of the columns. A name has one meaning and type in every table.
 
 use linklab_analysis::Type;
+use linklab_bias::{MEASURES, Measure};
 use linklab_evaluate::metrics::METRICS;
 use linklab_evaluate::split::Split;
 use linklab_generate::families::FAMILIES;
@@ -38,21 +39,29 @@ pub const CEILINGS: [Fact; 2] = [
 ];
 
 const FIXED: [(Type, &[&str]); 4] = [
-    (Type::Text, &["graph_id", "graph", "family", "predictor", "method", "metric", "stage", "key", "status", "error"]),
+    (
+        Type::Text,
+        &["graph_id", "graph", "family", "predictor", "method", "metric", "measure", "stage", "key", "status", "error"],
+    ),
     (Type::Int, &["nodes", "seed", "split", "n"]),
     (Type::Float, &["value", "mean", "sd", "ci_low", "ci_high", "seconds"]),
     (Type::Bool, &["exact"]),
 ];
 
+pub fn bias_column(measure: &&Measure) -> (String, Type) {
+    (format!("bias_{}", measure.name), Type::Float)
+}
+
 pub fn diagnostics(method: &Method) -> impl Iterator<Item = (String, Type)> {
     method.diagnostics.iter().map(|&(name, kind)| (format!("fit_{name}"), kind.into()))
 }
 
-/// What `runs.parquet` adds to a run's columns: metrics, diagnostics and ceilings.
+/// What `runs.parquet` adds to a run's columns: metrics, bias, diagnostics and ceilings.
 pub fn results(experiment: &Experiment) -> indexmap::IndexMap<String, Type> {
     let metrics = experiment.metrics.iter().map(|metric| (metric.name.to_owned(), Type::Float));
     let diagnostics = experiment.predictors.iter().flat_map(|variant| diagnostics(variant.method));
-    metrics.chain(diagnostics).chain(CEILINGS.map(|(name, kind, _)| (name.to_owned(), kind))).collect()
+    let measures = experiment.bias.iter().flat_map(|bias| &bias.measures).map(bias_column);
+    metrics.chain(measures).chain(diagnostics).chain(CEILINGS.map(|(name, kind, _)| (name.to_owned(), kind))).collect()
 }
 
 /// Every column that the registries can give. A name may appear more than once.
@@ -63,6 +72,7 @@ pub fn registered() -> Vec<(String, Type, Owner)> {
     own.extend(GRAPH_FACTS.iter().chain(&CEILINGS).map(|&(name, kind, _)| (name.to_owned(), kind)));
     own.extend(Split::declared().iter().map(|parameter| (parameter.name.to_owned(), parameter.kind.into())));
     own.extend(METRICS.iter().map(|metric| (metric.name.to_owned(), Type::Float)));
+    own.extend(MEASURES.iter().map(|measure| bias_column(&measure)));
     for method in METHODS {
         own.extend(
             (method.schema.declared)()

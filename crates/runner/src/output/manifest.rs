@@ -48,12 +48,11 @@ pub fn encode(experiment: &Experiment, outcomes: &[Outcome], files: &BTreeMap<St
     format!("{manifest:#}\n").into_bytes()
 }
 
-/// The figures that the manifest in `folder` lists, with their digests.
-pub fn listed_figures(folder: &Path) -> Vec<(String, String)> {
+/// The tables and figures that the manifest in `folder` lists, with their digests.
+pub fn listed_files(folder: &Path) -> Vec<(String, String)> {
     let manifest: Option<Value> =
         std::fs::read(folder.join(NAME)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let files = manifest.iter().filter_map(|manifest| manifest.get("files")?.as_object()).flatten();
-    let figures =
-        files.filter(|(name, _)| name.strip_prefix("figures/").is_some_and(|name| !name.contains(['/', '\\'])));
-    figures.filter_map(|(name, digest)| Some((name.clone(), digest.as_str()?.to_owned()))).collect()
+    let inside = files.filter(|(name, _)| !name.strip_prefix("figures/").unwrap_or(name).contains(['/', '\\', ':']));
+    inside.filter_map(|(name, digest)| Some((name.clone(), digest.as_str()?.to_owned()))).collect()
 }

@@ -22,7 +22,7 @@ mod tables;
 /// # Errors
 /// If a file cannot be made or written.
 pub fn write(folder: &Path, design: &Design<'_>, tables: &Tables, outcomes: &[Outcome]) -> Result<Vec<String>, Error> {
-    let earlier = manifest::listed_figures(folder);
+    let earlier = manifest::listed_files(folder);
     let mut files = BTreeMap::new();
     let mut write = |name: String, bytes: &[u8]| {
         publish(&folder.join(&name), bytes).map(|()| files.insert(name, Digest::of(bytes)))
@@ -43,7 +43,7 @@ pub fn write(folder: &Path, design: &Design<'_>, tables: &Tables, outcomes: &[Ou
         }
     }
 
-    // A figure of an earlier run would pass for one of this run. One that the user edited is theirs.
+    // A file of an earlier run would pass for one of this run. One that the user edited is theirs.
     for (name, digest) in earlier.iter().filter(|(name, _)| !files.contains_key(name)) {
         if std::fs::read(folder.join(name)).is_ok_and(|bytes| Digest::of(&bytes).to_string() == *digest) {
             drop(std::fs::remove_file(folder.join(name)));

@@ -24,6 +24,8 @@ pub struct Tables {
     pub metrics: Table,
     /// A row per grid point, predictor and metric.
     pub summary: Table,
+    /// A row per split and measure, if the spec has a bias stage.
+    pub bias: Option<Table>,
     /// A row per task.
     pub tasks: Table,
 }
@@ -58,9 +60,14 @@ impl Tables {
             |name: &str, row: usize, value| cells.get_mut(name).expect("every result has a column")[row] = value;
         let diagnostics = summaries::<Vec<Value>>(&plan.train, outcomes)?;
         let scores = summaries::<Vec<(&str, Option<f64>)>>(&plan.evaluate, outcomes)?;
+        let measured = |&task: &Option<TaskId>| {
+            Ok(summaries::<Vec<(&str, Option<f64>)>>(task.as_slice(), outcomes)?.pop().flatten().unwrap_or_default())
+        };
+        let measured: Vec<_> = plan.bias.iter().map(measured).collect::<Result<_, postcard::Error>>()?;
         for (row, ((run, diagnostics), scores)) in design.runs.iter().zip(diagnostics).zip(scores).enumerate() {
             let names = columns::diagnostics(design.experiment.predictors[run.predictor].method);
             names.zip(diagnostics.into_iter().flatten()).for_each(|((name, _), value)| set(&name, row, value));
+            measured[run.split].iter().for_each(|&(name, value)| set(&format!("bias_{name}"), row, value.into()));
             scores.into_iter().flatten().for_each(|(name, value)| set(name, row, value.into()));
             CEILINGS.iter().for_each(|(name, _, value)| {
                 set(name, row, facts[design.splits[run.split].graph].as_ref().map(value).into())
@@ -74,6 +81,7 @@ impl Tables {
         Ok(Self {
             metrics: metrics(design, &runs),
             summary: summary(design, &runs),
+            bias: bias(design, plan, &measured),
             tasks: tasks(design, plan, outcomes),
             graphs,
             runs,
@@ -81,7 +89,7 @@ impl Tables {
     }
 
     /// Each table with its file's name.
-    pub fn named(&self) -> [(&'static str, &Table); 5] {
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, &Table)> {
         [
             ("metrics.parquet", &self.metrics),
             ("runs.parquet", &self.runs),
@@ -89,6 +97,8 @@ impl Tables {
             ("summary.parquet", &self.summary),
             ("tasks.parquet", &self.tasks),
         ]
+        .into_iter()
+        .chain(self.bias.iter().map(|bias| ("bias.parquet", bias)))
     }
 }
 
@@ -97,19 +107,19 @@ impl Tables {
 fn by_metric(design: &Design<'_>, settings: &Table, rows: &[Row]) -> (Table, Vec<(usize, usize)>) {
     let metrics = &design.experiment.metrics;
     let fits = |&(place, metric): &(usize, usize)| {
-        design.graph_of(design.runs[rows[place] as usize]).point.fits_metric(metrics[metric])
+        design.graph_of(design.runs[rows[place] as usize]).point.fits_metric(&metrics[metric])
     };
     let pairs: Vec<_> =
         (0..rows.len()).flat_map(|place| (0..metrics.len()).map(move |metric| (place, metric))).filter(fits).collect();
     let mut names = Table::default();
-    names.push("metric", Type::Text, metrics.iter().map(|metric| metric.name));
+    names.push("metric", Type::Text, metrics.iter().map(|metric| metric.name.as_str()));
     let mut table = settings.take(&pairs.iter().map(|&(place, _)| rows[place]).collect::<Vec<_>>());
     table.join(names.take(&pairs.iter().map(|&(_, metric)| metric as Row).collect::<Vec<_>>()));
     (table, pairs)
 }
 
 fn metric_columns<'a>(design: &Design<'_>, runs: &'a Table) -> Vec<&'a linklab_analysis::Column> {
-    design.experiment.metrics.iter().filter_map(|metric| runs.column(metric.name)).collect()
+    design.experiment.metrics.iter().filter_map(|metric| runs.column(&metric.name)).collect()
 }
 
 fn metrics(design: &Design<'_>, runs: &Table) -> Table {
@@ -119,6 +129,21 @@ fn metrics(design: &Design<'_>, runs: &Table) -> Table {
     table.push("value", Type::Float, values().cloned());
     table.push("exact", Type::Bool, values().map(|_| Value::Bool(true)));
     table
+}
+
+fn bias(design: &Design<'_>, plan: &Plan, measured: &[Vec<(&str, Option<f64>)>]) -> Option<Table> {
+    let measures = &design.experiment.bias.as_ref()?.measures;
+    let splits = (0..plan.bias.len()).filter(|&split| plan.bias[split].is_some());
+    let rows: Vec<_> = splits.flat_map(|split| (0..measures.len()).map(move |measure| (split, measure))).collect();
+    let mut table = design.split_columns.take(&rows.iter().map(|row| row.0 as Row).collect::<Vec<_>>());
+    table.push("measure", Type::Text, rows.iter().map(|row| measures[row.1].name));
+    table.push(
+        "value",
+        Type::Float,
+        rows.iter().map(|&(split, measure)| measured[split].get(measure).and_then(|value| value.1)),
+    );
+    table.push("exact", Type::Bool, rows.iter().map(|_| Value::Bool(true)));
+    Some(table)
 }
 
 fn summary(design: &Design<'_>, runs: &Table) -> Table {
@@ -142,6 +167,9 @@ fn tasks(design: &Design<'_>, plan: &Plan, outcomes: &[Outcome]) -> Table {
     let mut seen = HashSet::new();
     let mut rows: Vec<_> = plan.generate.iter().enumerate().map(|(graph, &task)| (task, graph, None, None)).collect();
     rows.extend(plan.split.iter().zip(&design.splits).map(|(&task, split)| (task, split.graph, Some(split), None)));
+    rows.extend(
+        plan.bias.iter().zip(&design.splits).filter_map(|(&task, split)| Some((task?, split.graph, Some(split), None))),
+    );
     rows.retain(|row| seen.insert(row.0));
     for (&task, run) in [&plan.train, &plan.evaluate].into_iter().flat_map(|tasks| tasks.iter().zip(&design.runs)) {
         let split = &design.splits[run.split];

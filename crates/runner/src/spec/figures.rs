@@ -37,8 +37,8 @@ pub fn read(
             };
             list.items().iter().filter_map(|entry| reader.read(entry, problems)).collect()
         }
-        (None, Some(design)) => defaults(design),
-        (None, None) => Vec::new(),
+        (None, Some(design)) if !design.runs.is_empty() => defaults(design),
+        (None, _) => Vec::new(),
     };
     // Some file systems ignore letter case.
     let mut taken = std::collections::HashSet::new();

@@ -101,14 +101,15 @@ impl GraphReader<'_> {
                     files[index] = Some(File { name: name.clone(), bytes });
                 }
                 Err(error) if error.kind() == ErrorKind::NotFound && settings.optional => {
-                    self.notices.push(format!("skipping an optional graph: {} does not exist", path.display()));
+                    let source = settings.download.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+                    self.notices.push(format!("skipping an optional graph: {} does not exist{source}", path.display()));
                     return None;
                 }
                 Err(error) => {
                     problems.add(
                         point.place_of(read::FILE_PARAMETERS[index]),
                         format!("cannot read {}: {error}", path.display()),
-                        path_hint(&path),
+                        settings.download.clone().unwrap_or_else(|| path_hint(&path)),
                     );
                     complete = false;
                 }

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use linklab_evaluate::metric::Metric;
-use linklab_evaluate::metrics::METRICS;
+use linklab_evaluate::metric::Chosen;
 use linklab_formats::File;
 use linklab_params::{Kind, Parameter};
 use linklab_pipeline::Store;
@@ -12,6 +11,7 @@ use linklab_pipeline::Store;
 pub(crate) use self::document::json_of;
 use self::document::{Item, Node, Place};
 use self::graphs::GraphReader;
+pub(crate) use self::graphs::read_limited;
 use self::grid::Point;
 pub(crate) use self::problems::suggest;
 use self::problems::{Problems, Source};
@@ -27,6 +27,7 @@ mod document;
 mod figures;
 mod graphs;
 mod grid;
+mod measures;
 mod overrides;
 mod predictors;
 mod problems;
@@ -41,7 +42,8 @@ pub const MAX_RUNS: usize = 2_000_000;
 const MAX_SPEC_BYTES: u64 = 4 << 20;
 const TOP: &str = "the spec";
 /// Plain values come first, and `profiles` last.
-const TOP_KEYS: [&str; 8] = ["name", "seeds", "graphs", "split", "predictors", "evaluate", "figures", "profiles"];
+const TOP_KEYS: [&str; 9] =
+    ["name", "seeds", "graphs", "split", "predictors", "evaluate", "bias", "figures", "profiles"];
 
 /// Changes to a spec from the command line.
 #[derive(Clone, Debug, Default)]
@@ -103,7 +105,7 @@ fn read(spec: &Node, path: &Path, profile: Option<&str>, store: &Store, problems
     let name = [Some(name.as_str()), profile].into_iter().flatten().map(file_name).collect::<Vec<_>>().join("-");
     let seeds = seeds(spec, problems);
     let splits = Splits::read(spec, problems);
-    let metrics = metrics(spec, problems);
+    let metrics = measures::metrics(spec, problems);
 
     let tag_columns = &mut TagColumns::new();
     let mut reader = GraphReader { folder: path.parent().unwrap_or(Path::new("")), store, notices: Vec::new() };
@@ -137,14 +139,18 @@ fn read(spec: &Node, path: &Path, profile: Option<&str>, store: &Store, problems
             "fetch the files, or add another graph",
         );
     }
-    check_fit(&graphs, all_graphs, &predictors, &metrics, problems);
+    let all_graphs = if all_graphs { &graphs[..] } else { &[] };
+    let bias = measures::bias(spec, all_graphs, problems);
+    check_fit(&graphs, !all_graphs.is_empty(), &predictors, &metrics, problems);
 
+    let metric_names: Vec<_> = metrics.iter().map(|(metric, _)| metric.name.clone()).collect();
     let mut experiment = problems.is_empty().then(|| Experiment {
         name,
         seeds: seeds.unwrap_or_default(),
         graphs: graphs.into_iter().map(|(graph, _)| graph).collect(),
         predictors: predictors.into_iter().map(|(variant, _)| variant).collect(),
         metrics: metrics.into_iter().map(|(metric, _)| metric).collect(),
+        bias,
         figures: Vec::new(),
         spec: spec.to_json(),
         notices: reader.notices,
@@ -155,7 +161,8 @@ fn read(spec: &Node, path: &Path, profile: Option<&str>, store: &Store, problems
         .flat_map(Node::items)
         .filter_map(|entry| entry.get("tags"));
     let tags = tagged.flat_map(Node::entries).map(|tag| tag.key.clone());
-    let any_column: Vec<_> = columns::registered().into_iter().map(|(name, ..)| name).chain(tags).collect();
+    let any_column: Vec<_> =
+        columns::registered().into_iter().map(|(name, ..)| name).chain(tags).chain(metric_names).collect();
     let figures = figures::read(spec, experiment.as_ref().map(Design::new).as_ref(), &any_column, problems);
     experiment.as_mut()?.figures = figures;
     experiment
@@ -174,7 +181,8 @@ fn entries<T>(
         "[[predictors]] and below it `method = \"adamic_adar\"`"
     };
     let nodes = spec.get(key).map_or(&[][..], Node::items);
-    if nodes.is_empty() {
+    // A spec may measure bias alone.
+    if nodes.is_empty() && (key == "graphs" || spec.get("bias").is_none()) {
         problems.add(spec.place_of(&[key]), format!("the spec has no {key}"), format!("add {example}"));
     }
     let (mut points, mut complete) = (Vec::new(), !nodes.is_empty());
@@ -216,36 +224,12 @@ fn seeds(spec: &Node, problems: &mut Problems) -> Option<Vec<u64>> {
     }
 }
 
-fn metrics(spec: &Node, problems: &mut Problems) -> Vec<(&'static Metric, Place)> {
-    let table = spec
-        .get("evaluate")
-        .and_then(|node| values::table(node, "`evaluate`", "[evaluate] and below it `metrics = [\"auc\"]`", problems));
-    table.inspect(|table| problems.check_keys(table, &["metrics"], "[evaluate]"));
-    let Some(list) = table.and_then(|table| table.get("metrics")) else {
-        return METRICS
-            .iter()
-            .filter(|metric| ["auc", "average_precision"].contains(&metric.name))
-            .map(|metric| (metric, spec.place))
-            .collect();
-    };
-    if list.items().is_empty() {
-        problems.add(list.place, "`metrics` is empty", "name at least one, or leave it out");
-    }
-    let names: Vec<_> = METRICS.iter().map(|metric| metric.name).collect();
-    let found: indexmap::IndexMap<_, _> = list
-        .items()
-        .iter()
-        .filter_map(|node| Some((values::name_among(node, "metric", &names, problems)?, node.place)))
-        .collect();
-    found.into_iter().map(|(index, place)| (&METRICS[index], place)).collect()
-}
-
 /// Checks the graphs against each other, and the predictors and metrics against the graphs.
 fn check_fit(
     graphs: &[(GraphPoint, Point)],
     all_graphs: bool,
     predictors: &[(Variant, Point)],
-    metrics: &[(&Metric, Place)],
+    metrics: &[(Chosen, Place)],
     problems: &mut Problems,
 ) {
     let mut seen = HashSet::new();
@@ -262,12 +246,13 @@ fn check_fit(
         "remove it, or add a graph of a family that knows its own link probabilities, such as `bridged`";
     for (variant, written) in predictors {
         let fitting = || graphs.iter().map(|(graph, _)| graph).filter(|graph| graph.fits_method(variant.method));
-        if all_graphs && !graphs.is_empty() && fitting().next().is_none() {
-            problems.add(
-                written.place,
-                format!("the oracle `{}` fits none of the graphs", variant.method.name),
-                only_with_truth,
-            );
+        if all_graphs && fitting().next().is_none() {
+            let (kind, hint) = if variant.method.is_oracle() {
+                ("oracle", only_with_truth)
+            } else {
+                ("method", measures::NEEDS_GROUPS)
+            };
+            problems.add(written.place, format!("the {kind} `{}` fits none of the graphs", variant.method.name), hint);
         }
         if let Some((graph, invalid)) =
             fitting().find_map(|graph| Some((graph, (variant.method.effort)(&variant.settings, graph.size).err()?)))
@@ -275,9 +260,13 @@ fn check_fit(
             written.report(invalid, &format!(" ({})", graph.describe()), problems);
         }
     }
-    for (metric, place) in metrics.iter().filter(|_| all_graphs && !graphs.is_empty()) {
+    for (metric, place) in metrics.iter().filter(|_| all_graphs) {
         if !graphs.iter().any(|(graph, _)| graph.fits_metric(metric)) {
-            problems.add(*place, format!("the metric `{}` fits none of the graphs", metric.name), only_with_truth);
+            problems.add(
+                *place,
+                format!("the metric `{}` fits none of the graphs", metric.name),
+                if metric.metric.needs.groups { measures::NEEDS_GROUPS } else { only_with_truth },
+            );
         }
     }
 }

@@ -61,7 +61,10 @@ impl TagColumns {
                 }
             };
             let (kind, known_owner) = *self.0.entry(name.clone()).or_insert((type_of(&value), owner));
-            if known_owner != owner || (owner == Owner::Graph && own.iter().any(|parameter| parameter.name == name)) {
+            if known_owner != owner
+                || linklab_evaluate::metrics::find(name).is_some()
+                || (owner == Owner::Graph && own.iter().any(|parameter| parameter.name == name))
+            {
                 return problems.refuse(
                     tag.key_place,
                     format!("there is a column `{name}` already"),

@@ -12,6 +12,7 @@ pub const GRAPH: usize = 0;
 pub const TRUTH: usize = 1;
 pub const PUBLISHED: usize = 2;
 pub const IDEAL_AUC: usize = 3;
+pub const GROUPS: usize = 4;
 
 /// The parts of a `split` task. They are apart so that training depends on the first alone.
 pub const TRAIN_GRAPH: usize = 0;
@@ -19,6 +20,12 @@ pub const TEST_PAIRS: usize = 1;
 
 /// The part of a `train` task.
 pub const MODEL: usize = 0;
+
+/// Whether each node is in group 1. A task that does not need that has no such input, and gets none.
+pub fn groups(input: Option<&Vec<u8>>) -> Result<Vec<bool>, Box<dyn std::error::Error>> {
+    let Some(input) = input else { return Ok(Vec::new()) };
+    Ok(postcard::from_bytes::<Option<_>>(input)?.ok_or("this graph has no groups")?)
+}
 
 /// A split that came with the data.
 #[derive(Serialize, Deserialize)]
@@ -69,6 +76,7 @@ impl FullGraph {
             postcard::to_stdvec(&self.truth)?,
             postcard::to_stdvec(&self.published)?,
             postcard::to_stdvec(&facts.ideal_auc)?,
+            postcard::to_stdvec(&self.groups)?,
         ];
         Ok((parts, postcard::to_stdvec(&facts)?))
     }

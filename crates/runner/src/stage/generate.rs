@@ -9,6 +9,6 @@ use crate::stage::data::{FullGraph, Made};
 pub const MODULE: &str = module_path!();
 
 pub fn run(family: &Family, settings: &Settings, seed: u64) -> Made {
-    let Generated { graph, truth } = (family.generate)(settings, seed);
-    FullGraph { graph, truth, published: None, cleaning: Cleaning::default(), groups: None }.made()
+    let Generated { graph, truth, groups } = (family.generate)(settings, seed)?;
+    FullGraph { graph, truth, published: None, cleaning: Cleaning::default(), groups }.made()
 }

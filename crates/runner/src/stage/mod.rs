@@ -3,6 +3,7 @@
 //! A stage's source is part of its tasks' fingerprints, with all that it names. So these modules
 //! name no registry, and nothing of specs, scheduling or tables.
 
+pub mod bias;
 pub mod data;
 pub mod evaluate;
 pub mod generate;

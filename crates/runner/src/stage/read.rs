@@ -34,6 +34,8 @@ parameters! {
         edge_columns: Option<[String; 2]> = None;
         /// Skip this graph, with a notice, if a file is missing.
         optional: bool = false;
+        /// Where to get the files, which is shown if one is missing.
+        download: Option<String> = None;
     }
     resolved by FileGraph::with_what_each_option_needs;
 }

@@ -158,6 +158,7 @@ impl Generator for Bridged {
     const NAME: &'static str = "bridged";
     const SUMMARY: &'static str = "Cliques or lattices joined by random bridge nodes, with a known best AUC";
     const HAS_TRUTH: bool = true;
+    const HAS_GROUPS: bool = false;
 
     fn size(&self) -> Size {
         let (structures, bridges) = self.counts();
@@ -167,7 +168,7 @@ impl Generator for Bridged {
         }
     }
 
-    fn draw(&self, seed: Seed) -> Generated {
+    fn draw(&self, seed: Seed) -> Result<Generated, String> {
         let (structures, bridges) = self.counts();
         let members = self.nodes_per_structure();
         let nodes = self.size().nodes;
@@ -196,6 +197,10 @@ impl Generator for Bridged {
         }));
 
         let bridging = Class { pairs, edges: links.len() as u64 };
-        Generated { graph: Graph::new(nodes, edges), truth: Some(Truth { structure_of, certain, within, bridging }) }
+        Ok(Generated {
+            graph: Graph::new(nodes, edges),
+            truth: Some(Truth { structure_of, certain, within, bridging }),
+            groups: None,
+        })
     }
 }

@@ -27,7 +27,7 @@ fn ceilings_match_the_reference() {
     for (_, structure, k, structures, bridges, degree, diagonals, nodes, edges, ideal, planted) in rows {
         let structure = if structure == "clique" { Structure::Clique } else { Structure::Lattice };
         let family = Bridged { diagonals, ..sized(structure, k, structures, bridges, degree) };
-        let Generated { graph, truth } = family.resolved().unwrap().generate(0);
+        let Generated { graph, truth, .. } = family.resolved().unwrap().generate(0).unwrap();
         let truth = truth.unwrap();
         assert_eq!(graph.size(), Size { nodes, edges });
         assert!((truth.ceiling(Knowledge::Ideal) - ideal).abs() < 1e-9);
@@ -70,7 +70,8 @@ fn a_fractional_number_of_structures_names_the_nearest_shares() {
 fn independent_bridges_have_a_binomial_number_of_edges() {
     let family = Bridged { bridge_edges: BridgeEdges::Independent, ..sized(Structure::Clique, 4, 5, 10, 6.0) };
     let family = family.resolved().unwrap();
-    let counts: Vec<_> = (0..3000).map(|seed| family.generate(seed).graph.edge_count() as f64 - 30.0).collect();
+    let counts: Vec<_> =
+        (0..3000).map(|seed| family.generate(seed).unwrap().graph.edge_count() as f64 - 30.0).collect();
     let mean = counts.iter().sum::<f64>() / 3000.0;
     let variance = counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>() / 3000.0;
     assert!((mean - 60.0).abs() < 0.5 && (variance - 42.0).abs() < 4.0, "{mean} {variance}");
@@ -84,7 +85,7 @@ fn independent_bridges_have_a_binomial_number_of_edges() {
 fn graphs_never_change() {
     let codes = |bridge_edges| {
         let family = Bridged { bridge_edges, diagonals: 1, ..sized(Structure::Lattice, 5, 4, 30, 4.0) };
-        let graph = family.resolved().unwrap().generate(7).graph;
+        let graph = family.resolved().unwrap().generate(7).unwrap().graph;
         (graph.edge_count(), graph.digest()[..4].to_vec())
     };
     assert_eq!(
@@ -104,7 +105,7 @@ proptest! {
         let structure = if diagonals == 3 { Structure::Clique } else { Structure::Lattice };
         let family = Bridged { diagonals: diagonals % 3, ..sized(structure, k, structures, bridges, degree) };
         let family = family.resolved().unwrap();
-        let Generated { graph, truth } = family.generate(seed);
+        let Generated { graph, truth, .. } = family.generate(seed).unwrap();
         let truth = truth.unwrap();
         prop_assert_eq!(graph.size(), family.size());
 

@@ -134,7 +134,7 @@ impl Predictor for GraphSage {
     const SUMMARY: &'static str = "A two-layer graph neural network on random features";
     type Model = VectorModel;
 
-    fn fit(&self, train: &TrainGraph, seed: Seed) -> Result<Fitted<VectorModel>, Error> {
+    fn fit(&self, train: &TrainGraph, _: &[bool], seed: Seed) -> Result<Fitted<VectorModel>, Error> {
         Ok(VectorModel::new(self.embed(train, seed), self.score, train, seed)?.into())
     }
 

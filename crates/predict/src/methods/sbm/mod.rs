@@ -71,7 +71,7 @@ impl Predictor for Sbm {
     /// Each sample's block of each node.
     type Model = Vec<Vec<u32>>;
 
-    fn fit(&self, train: &TrainGraph, seed: Seed) -> Result<Fitted<Self::Model>, Error> {
+    fn fit(&self, train: &TrainGraph, _: &[bool], seed: Seed) -> Result<Fitted<Self::Model>, Error> {
         let model = self.model(train);
         let best = search::best_partition(&model, train, self.restarts, seed.with("search"));
         let mut state = State::new(&model, &best);

@@ -1,0 +1,14 @@
+//! TopoFair's structural bias measures: how differently two groups sit in a graph.
+
+mod local;
+mod measures;
+mod paths;
+mod prestige;
+mod profile;
+mod resistance;
+#[cfg(test)]
+mod tests;
+
+pub use measures::{MEASURES, Measure};
+pub use profile::Profile;
+pub use resistance::MAX_RESISTANCE_NODES;

@@ -1,0 +1,93 @@
+//! The registry of measures (TopoFair, Appendix A).
+
+use crate::profile::GroupMeans;
+use crate::resistance::Resistances;
+use crate::{Profile, local, prestige};
+
+/// One number that describes a graph with two groups.
+#[derive(Debug)]
+pub struct Measure {
+    /// Its name in a spec and in the tables.
+    pub name: &'static str,
+    /// One line for `runner list`.
+    pub summary: &'static str,
+    /// Whether it inverts the Laplacian, and so takes [`MAX_RESISTANCE_NODES`](crate::MAX_RESISTANCE_NODES) at most.
+    pub needs_resistances: bool,
+    /// Not finite where it is undefined.
+    compute: fn(&Profile<'_>) -> f64,
+}
+
+impl Measure {
+    const fn new(name: &'static str, summary: &'static str, compute: fn(&Profile<'_>) -> f64) -> Self {
+        Self { name, summary, needs_resistances: false, compute }
+    }
+
+    const fn by_resistance(self) -> Self {
+        Self { needs_resistances: true, ..self }
+    }
+
+    /// The value, or `None` if the graph leaves it undefined.
+    pub fn of(&self, profile: &Profile<'_>) -> Option<f64> {
+        Some((self.compute)(profile)).filter(|value| value.is_finite())
+    }
+}
+
+fn resistance_gap(profile: &Profile<'_>, values: fn(&Resistances) -> &[f64]) -> f64 {
+    let gap = |all: &Resistances| profile.means(all.nodes.iter().copied().zip(values(all).iter().copied())).gap().abs();
+    profile.resistances().map_or(f64::NAN, gap)
+}
+
+/// Every measure. A disparity is (mean in group 0 − mean in group 1) / mean over all nodes.
+pub static MEASURES: &[Measure] = &[
+    Measure::new("closeness", "Disparity in closeness, scaled by the share of nodes that are reachable", |profile| {
+        profile.disparity(|node| profile.paths().closeness[node as usize])
+    }),
+    Measure::new("betweenness", "Disparity in shortest-path betweenness", |profile| {
+        let (sums, sizes) = (profile.paths().betweenness, profile.group_sizes());
+        GroupMeans([0, 1].map(|group| (sums[group], sizes[group]))).disparity()
+    }),
+    Measure::new("prestige", "Disparity in eigenvector centrality", |profile| {
+        prestige::leading_eigenvector(profile.graph)
+            .map_or(f64::NAN, |vector| profile.disparity(|node| vector[node as usize]))
+    }),
+    Measure::new("degree", "Disparity in degree", |profile| {
+        profile.disparity(|node| profile.graph.degree(node) as f64)
+    }),
+    Measure::new("constraint", "Disparity in the sum of the neighbours' degrees", local::constraint),
+    Measure::new("density", "Disparity in 1 - the density among a node and its neighbours", local::density),
+    Measure::new(
+        "heterogeneity",
+        "Disparity in how evenly a node's neighbours come from both groups",
+        local::heterogeneity,
+    ),
+    Measure::new("isolation", "Absolute gap in total effective resistance to the other nodes", |profile| {
+        resistance_gap(profile, |all| &all.total)
+    })
+    .by_resistance(),
+    Measure::new("diameter", "Absolute gap in the largest effective resistance to another node", |profile| {
+        resistance_gap(profile, |all| &all.largest)
+    })
+    .by_resistance(),
+    Measure::new("control", "Absolute gap in total effective resistance to the neighbours", |profile| {
+        resistance_gap(profile, |all| &all.to_neighbors)
+    })
+    .by_resistance(),
+    Measure::new("assortativity", "Newman's assortativity by group", local::assortativity),
+    Measure::new("avg_mixed_dist", "Mean distance in edges between connected nodes of different groups", |profile| {
+        profile.paths().mixed_distance / profile.paths().mixed_pairs
+    }),
+    Measure::new("power_exp", "Group 1's power-law exponent of degrees over group 0's", local::power_exponent_ratio),
+    Measure::new(
+        "info_unfairness",
+        "Range of the mean information flow over pairs within each group and across them",
+        |profile| {
+            let [first, second] = profile.group_sizes();
+            local::flow_range(profile, [first * (first - 1.0), second * (second - 1.0), first * second])
+        },
+    ),
+    Measure::new(
+        "info_mass_gap",
+        "The same range with each sum over nodes squared, as TopoFair's code has it",
+        |profile| local::flow_range(profile, [(profile.graph.node_count() as f64).powi(2); 3]),
+    ),
+];

@@ -1,0 +1,40 @@
+//! Computing some metrics of one model.
+
+use linklab_graph::Graph;
+
+use crate::metric::{Chosen, Evidence};
+use crate::ranking::Ranking;
+use crate::recommend::Lists;
+use crate::scorer::Scorer;
+use crate::split::TestPairs;
+
+/// What a model is tested on.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial<'a> {
+    /// The training graph.
+    pub train: &'a Graph,
+    /// The test pairs.
+    pub pairs: &'a TestPairs,
+    /// Whether each node is in group 1; empty if no metric needs that.
+    pub groups: &'a [bool],
+    /// The best expected AUC, if it is known.
+    pub ideal_auc: Option<f64>,
+}
+
+impl Trial<'_> {
+    /// Each metric's value, or `None` where it is undefined. The whole is `None` if a score is NaN.
+    pub fn assess(self, scorer: &dyn Scorer, metrics: &[Chosen]) -> Option<Vec<Option<f64>>> {
+        let Self { train, pairs, groups, ideal_auc } = self;
+        let (positives, negatives) = (scorer.score(&pairs.positives), scorer.score(&pairs.negatives));
+        let ranking = &Ranking::new(&positives, &negatives)?;
+        let longest = metrics.iter().filter(|chosen| chosen.metric.needs.lists).map(|chosen| chosen.k).max();
+        let lists = &longest.map_or(Some(Lists::default()), |k| Lists::new(scorer, train, &pairs.positives, k))?;
+        let evidence = Evidence { train, pairs, scores: [&positives, &negatives], ranking, lists, groups, ideal_auc };
+        Some(
+            metrics
+                .iter()
+                .map(|chosen| Some((chosen.metric.compute)(evidence, chosen.k)).filter(|value| value.is_finite()))
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,31 @@
+//! Where the test edges rank among all the negatives, as in the Open Graph Benchmark.
+
+use crate::metric::{Evidence, Metric, Needs};
+
+/// The mean of 1 / (1 + negatives above + half the negatives tied). O(distinct scores).
+pub const MRR: Metric = Metric {
+    name: "mrr",
+    summary: "Mean reciprocal rank of a test edge among the negatives",
+    module: module_path!(),
+    needs: Needs::SCORES,
+    compute: |evidence, _| mean_by_negatives(evidence, |above, tied| 1.0 / (1.0 + above + tied / 2.0)),
+};
+
+/// The share of test edges strictly above the K-th best negative; 1 with fewer negatives.
+pub const PAIR_HITS: Metric = Metric {
+    name: "pair_hits_at_K",
+    summary: "Share of test edges above the K-th best negative (OGB's Hits@K)",
+    module: module_path!(),
+    needs: Needs::SCORES,
+    compute: |evidence, k| mean_by_negatives(evidence, |above, tied| f64::from(above + tied < k as f64)),
+};
+
+/// The mean over test edges of `value(negatives above, negatives tied)`.
+fn mean_by_negatives(evidence: Evidence<'_>, value: impl Fn(f64, f64) -> f64) -> f64 {
+    let (mut sum, mut above) = (0.0, 0.0);
+    for tie in &evidence.ranking.ties {
+        sum += tie.positives * value(above, tie.negatives);
+        above += tie.negatives;
+    }
+    sum / evidence.ranking.total.positives
+}

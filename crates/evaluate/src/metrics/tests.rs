@@ -1,0 +1,52 @@
+use linklab_graph::{Graph, Pair};
+
+use super::*;
+use crate::assess::Trial;
+use crate::scorer::Scorer;
+use crate::split::TestPairs;
+
+/// Prefers pairs of low numbers.
+struct LowSum;
+
+impl Scorer for LowSum {
+    fn score(&self, pairs: &[Pair]) -> Vec<f64> {
+        pairs.iter().map(|pair| -f64::from(pair.ends().0 + pair.ends().1)).collect()
+    }
+}
+
+#[test]
+fn a_small_case_gives_the_values_worked_out_on_paper() {
+    // The first recommendations are 0→2, 1→2, 2→0, 3→0 and 4→0, so R = {02, 12, 03, 04}.
+    let pairs = |ends: &[(u32, u32)]| ends.iter().map(|&(u, v)| Pair::new(u, v)).collect::<Vec<_>>();
+    let test = TestPairs { positives: pairs(&[(0, 2), (1, 4), (3, 4)]), negatives: pairs(&[(0, 3), (1, 2), (2, 3)]) };
+    let train = Graph::new(5, pairs(&[(0, 1)]));
+    let trial = Trial { train: &train, pairs: &test, groups: &[false, false, false, true, true], ideal_auc: None };
+    for (name, expected) in [
+        ("mrr", Some((1.0 + 1.0 / 3.5 + 0.25) / 3.0)),
+        ("pair_hits_at_3", Some(1.0 / 3.0)),
+        ("pair_hits_at_4", Some(1.0)),
+        ("Hit@1", Some(0.4)),
+        ("recall_at_1000", Some(1.0)),
+        ("coverage_at_1", Some(0.4)),
+        ("sp_at_1", Some(0.0)),
+        ("eo_at_1", Some(0.5)),
+        ("sp_excess_at_1", Some(6.0 / 9.0 - 0.5)),
+        ("exposure_gap_at_1", Some(-0.4)),
+        ("recall_gap_at_1", Some(2.0 / 3.0)),
+        ("auc_gap", Some(0.5 - 0.25)),
+        ("ceiling_share", None),
+    ] {
+        let found = trial.assess(&LowSum, &[find(name).unwrap(), find("hit_at_2").unwrap()]).unwrap()[0];
+        assert_eq!(
+            found.map(|value| (value * 1e12).round()),
+            expected.map(|value| (value * 1e12_f64).round()),
+            "{name}"
+        );
+    }
+    let no_cross_edge = Trial { groups: &[false, true, false, true, true], ..trial };
+    assert_eq!(
+        no_cross_edge.assess(&LowSum, &["eo_at_1", "auc_gap"].map(|name| find(name).unwrap())),
+        Some(vec![None, None])
+    );
+    assert!(["hit_at_0", "hit_at_K", "hit_at_", "auc_at_3"].iter().all(|name| find(name).is_none()));
+}
