@@ -37,9 +37,10 @@ check-data folder: build _python
 reference: build
     (printf '# Reference\n\nThis is the output of `runner list`.\n\n' && target/release/runner list) > docs/reference.md
 
-# Time the trained methods beside gensim, graph-tool and PyTorch; needs micromamba. Try --help
+# Time the methods and the bias measures beside their Python peers; needs micromamba. Try --help
 bench *options: build
-    test -x "{{ peers }}/bin/python" || micromamba create --yes --quiet --prefix "{{ peers }}" --channel conda-forge python=3.12 graph-tool-base=2.98 gensim=4.4 pytorch-cpu scikit-learn pandas pyarrow
+    test -x "{{ peers }}/bin/python" || micromamba create --yes --quiet --prefix "{{ peers }}" --channel conda-forge python=3.12 graph-tool-base=2.98 gensim=4.4 pytorch-cpu scikit-learn pandas pyarrow pip
+    "{{ peers }}/bin/python" -m pip install --quiet igraph torch_geometric
     OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 "{{ peers }}/bin/python" tests/bench/bench.py {{ options }}
 
 _python:

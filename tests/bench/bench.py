@@ -24,7 +24,21 @@ FIRST_PAPER: Settings = {
     "pq_mix": [[0.5, 1], [1, 0.5], [0.25, 2], [2, 0.25]],
     "score": "logistic",
 }
-PEERS = {"node2vec": peers.node2vec, "sbm": peers.sbm, "graphsage": peers.graphsage}
+FAIR = ["fairwalk", "crosswalk", "debayes", "fairadj", "flip"]
+PEERS = {
+    "node2vec": peers.node2vec,
+    "sbm": peers.sbm,
+    "graphsage": peers.graphsage,
+    "svd": peers.svd,
+    "nmf": peers.nmf,
+    "gcn": peers.gcn,
+    "bias": peers.bias,
+    "fair": peers.node2vec,
+}
+# Their peers take minutes, or have nothing random, and run once. graph-tool's run is twenty fits.
+ONCE = {"sbm", "nmf", "gcn", "bias", "fair"}
+# These take about as long as starting the command, so only their own task is timed.
+STAGE_ALONE = {"svd": "train", "bias": "bias"}
 
 
 @dataclass
@@ -43,6 +57,13 @@ CASES = [
     Case("sbm", ["cliques", "lattices", "hubs", "geometric"]),
     Case("node2vec", ["cliques", "lattices", "hubs", "geometric"], variants={"sampled": {"form": "sampled"}}),
     Case("node2vec", ["cliques", "lattices"], "first paper", FIRST_PAPER, {"sampled": {"form": "sampled"}}),
+    Case("bias", ["cliques", "hubs"]),
+    Case("svd", ["cliques", "hubs"]),
+    Case("svd", ["cliques", "hubs"], "Laplacian", {"matrix": "laplacian"}),
+    Case("nmf", ["hubs"], "Laplacian", {"matrix": "laplacian"}),
+    Case("gcn", ["cliques"]),
+    # gensim's node2vec is only a yardstick for these.
+    Case("fair", ["hubs"], variants={method: {"method": method} for method in FAIR}),
 ]
 
 
@@ -55,33 +76,40 @@ def linklab(runner: Path, split: Split, predictor: Settings, seeds: int) -> list
     """Runs the command from an empty cache. All of its CPU time counts, files and scoring too."""
     files = {"path": "train", "node_table": "nodes", "test_edges": "test", "test_non_edges": "negatives"}
     graph = {"family": "file"} | {key: str(split.file(name).resolve()) for key, name in files.items()}
+    graph |= {} if split.groups is None else {"group": "group"}
+    spec: Settings = {"seeds": seeds, "graphs": [graph], "figures": []}
+    spec |= {"bias": {}} if predictor["method"] == "bias" else {"predictors": [predictor]}
     with tempfile.TemporaryDirectory() as folder:
-        spec = {"seeds": seeds, "graphs": [graph], "predictors": [predictor], "figures": []}
         Path(folder, "spec.yaml").write_text(json.dumps(spec))
         command = [str(runner.resolve()), "run", "spec.yaml", "--jobs", "1", "--cache", "cache", "--out", "out"]
         start = children_cpu_seconds()
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         seconds = (children_cpu_seconds() - start) / seeds
         runs = pd.read_parquet(Path(folder, "out", "runs.parquet")).to_dict("records")
-    return [Result(seconds, run["auc"], run.get("fit_description_length")) for run in runs]
+        if stage := STAGE_ALONE.get(predictor["method"]):
+            seconds = pd.read_parquet(Path(folder, "out", "tasks.parquet")).groupby("stage")["seconds"].mean()[stage]
+    objectives = [run.get("fit_description_length", run.get("fit_reconstruction_error")) for run in runs]
+    results = [Result(seconds, run["auc"], objective) for run, objective in zip(runs, objectives, strict=True)]
+    return results or [Result(seconds, None)]
 
 
 def row(name: str, split: Split, ours: list[Result], theirs: list[Result]) -> str:
     seconds, peer_seconds = (mean(result.seconds for result in side) for side in (ours, theirs))
-    auc, peer_auc = (mean(result.auc for result in side) for side in (ours, theirs))
-    cells = [name, f"{split.folder.name} ({split.nodes})", f"{seconds:.3f}", f"{peer_seconds:.1f}"]
+    cells = [name, f"{split.folder.name} ({split.nodes})", f"{seconds:.3f}", f"{peer_seconds:.3g}"]
     cells += [f"{peer_seconds / seconds:.0f}" if peer_seconds > 20 * seconds else f"{peer_seconds / seconds:.1f}"]
-    cells += [f"{auc:.3f}", f"{peer_auc:.3f}", ""]
-    if best := theirs[0].description_length:
-        worst = max(result.description_length or 0 for result in ours)
+    cells += [f"{mean(result.auc or 0 for result in side):.3f}" if side[0].auc else "" for side in (ours, theirs)] + [
+        ""
+    ]
+    if best := theirs[0].objective:
+        worst = max(result.objective or 0 for result in ours)
         cells[-1] = f"{worst / best - 1:+.2%}"
     return f"| {' | '.join(cells)} |"
 
 
 def compare(runner: Path, case: Case, split: Split, seeds: int) -> None:
-    # graph-tool's one result is already the best of twenty fits.
-    theirs = [PEERS[case.method](split, case.settings, seed) for seed in range(1 if case.method == "sbm" else seeds)]
-    for variant, changes in [("", dict[str, object]()), *case.variants.items()]:
+    theirs = [PEERS[case.method](split, case.settings, seed) for seed in range(1 if case.method in ONCE else seeds)]
+    plain: dict[str, Settings] = {} if case.method == "fair" else {"": {}}
+    for variant, changes in (plain | case.variants).items():
         ours = linklab(runner, split, {"method": case.method} | case.settings | changes, seeds)
         print(row(", ".join(filter(None, [case.method, case.name, variant])), split, ours, theirs), flush=True)
 
@@ -96,7 +124,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore")
 
-    print("| method | graph (nodes) | CPU s | peer's | times faster | AUC | peer's | worst description length |")
+    print("| method | graph (nodes) | CPU s | peer's | times faster | AUC | peer's | worst objective |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         drawn = {name: splits.draw(name, Path(folder, name), options.graph_seed) for name in splits.FAMILIES}

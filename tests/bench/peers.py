@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import cho_factor, lapack
+from scipy.sparse import csgraph
+from scipy.sparse.linalg import eigsh
+from sklearn.decomposition import NMF, TruncatedSVD
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
@@ -17,8 +21,9 @@ Settings = dict[str, Any]
 @dataclass
 class Result:
     seconds: float
-    auc: float
-    description_length: float | None = None
+    auc: float | None
+    # What the method minimises, if both sides minimise the same.
+    objective: float | None = None
 
 
 def walks(split: Split, starts: Pairs, length: int, p: float, q: float, random: Random) -> Pairs:
@@ -154,3 +159,61 @@ def graphsage(split: Split, _settings: Settings, seed: int) -> Result:
         optimiser.step()
     seconds = time.process_time() - start
     return Result(seconds, vector_auc(split, embed(training=False).detach().numpy(), "cosine", random))
+
+
+def graph_matrix(split: Split, settings: Settings) -> Any:
+    if settings.get("matrix") != "laplacian":
+        return split.adjacency()
+    laplacian = csgraph.laplacian(split.adjacency().toarray(), normed=True)
+    return laplacian + 1e-6 - laplacian.min()
+
+
+def svd(split: Split, settings: Settings, seed: int) -> Result:
+    matrix, start = graph_matrix(split, settings), time.process_time()
+    vectors = TruncatedSVD(64, random_state=seed).fit_transform(matrix)
+    return Result(time.process_time() - start, vector_auc(split, vectors, "cosine", np.random.default_rng(seed)))
+
+
+def nmf(split: Split, settings: Settings, seed: int) -> Result:
+    model = NMF(64, init="random", max_iter=10_000, random_state=seed)
+    matrix, start = graph_matrix(split, settings), time.process_time()
+    vectors = model.fit_transform(matrix)
+    seconds = time.process_time() - start
+    return Result(seconds, vector_auc(split, vectors, "cosine", np.random.default_rng(seed)), model.reconstruction_err_)
+
+
+def gcn(split: Split, _settings: Settings, seed: int) -> Result:
+    import torch
+    from torch_geometric.nn import GAE, GCN
+    from torch_geometric.utils import negative_sampling, to_undirected
+
+    torch.manual_seed(seed)
+    positives = torch.from_numpy(split.train.T.copy())
+    arcs, features = to_undirected(positives), torch.eye(split.nodes)
+    model = GAE(GCN(split.nodes, 16, 2, 64, bias=False, cached=True))
+    optimiser = torch.optim.Adam(model.parameters(), 0.01)
+    start = time.process_time()
+    for _ in range(200):
+        negatives = negative_sampling(arcs, split.nodes, 20 * len(split.train))
+        optimiser.zero_grad()
+        model.recon_loss(model.encode(features, arcs), positives, negatives).backward()
+        optimiser.step()
+    seconds = time.process_time() - start
+    vectors = model.encode(features, arcs).detach().numpy()
+    return Result(seconds, vector_auc(split, vectors, "cosine", np.random.default_rng(seed)))
+
+
+def bias(split: Split, _settings: Settings, _seed: int) -> Result:
+    """Only the library calls behind the measures are timed; the sums over their results are not."""
+    import igraph
+
+    graph, adjacency = igraph.Graph(split.nodes, split.train.tolist()), split.adjacency()
+    largest = max(graph.connected_components(), key=len)
+    grounded = csgraph.laplacian(adjacency[largest][:, largest].toarray())[1:, 1:]
+    start = time.process_time()
+    graph.betweenness()
+    graph.distances()
+    graph.transitivity_local_undirected()
+    eigsh(adjacency, 1, which="LA")
+    lapack.dpotri(cho_factor(grounded)[0])
+    return Result(time.process_time() - start, None)

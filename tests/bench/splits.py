@@ -18,12 +18,14 @@ Random = np.random.Generator
 
 @dataclass
 class Split:
-    """A folder with train, test, negatives and nodes, each `.csv.gz`, on nodes 0..n-1."""
+    """A folder with train, test, negatives and nodes, each `.csv.gz`, on nodes 0..n-1 with an optional `group`."""
 
     folder: Path
 
     def __post_init__(self) -> None:
-        self.nodes = len(pd.read_csv(self.file("nodes")))
+        table = pd.read_csv(self.file("nodes"))
+        self.nodes = len(table)
+        self.groups = table["group"].to_numpy() if "group" in table else None
         self.train: Pairs = pd.read_csv(self.file("train")).to_numpy()
         self.test: Pairs = pd.read_csv(self.file("test")).to_numpy()
         self.negatives: Pairs = pd.read_csv(self.file("negatives")).to_numpy()
@@ -98,5 +100,7 @@ def draw(name: str, folder: Path, seed: int) -> Split:
     folder.mkdir(parents=True)
     for part, pairs in {"train": edges[held:], "test": edges[:held], "negatives": negatives}.items():
         pd.DataFrame(pairs, columns=["source", "target"]).to_csv(folder / f"{part}.csv.gz", index=False)
-    pd.DataFrame({"node": range(nodes)}).to_csv(folder / "nodes.csv.gz", index=False)
+    pd.DataFrame({"node": range(nodes), "group": random.integers(2, size=nodes)}).to_csv(
+        folder / "nodes.csv.gz", index=False
+    )
     return Split(folder)

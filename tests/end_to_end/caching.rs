@@ -110,9 +110,9 @@ fn an_edit_to_the_source_changes_the_fingerprints_of_what_uses_it() {
     for (file, expected) in [
         ("predict/src/methods/jaccard.rs", "jaccard"),
         ("predict/src/methods/sbm/merge.rs", "sbm"),
-        ("predict/src/skipgram/dense.rs", "node2vec"),
-        ("predict/src/logistic.rs", "node2vec graphsage"),
-        ("numeric/src/simd.rs", "sbm node2vec graphsage"),
+        ("predict/src/skipgram/dense.rs", "node2vec fairwalk crosswalk"),
+        ("predict/src/methods/flip/head.rs", "flip"),
+        ("predict/src/all_pairs.rs", "debayes fairadj flip"),
         ("formats/src/gml.rs", "read"),
         ("predict/src/methods/mod.rs", ""),
         ("pipeline/src/store.rs", ""),

@@ -41,6 +41,23 @@ fn the_experiments_have_the_papers_sizes() {
 }
 
 #[test]
+fn the_topofair_specs_have_their_sizes_and_say_where_to_get_the_data() {
+    let workspace = Workspace::new();
+    for name in ["graphs", "classical", "fair", "real"] {
+        workspace.write(
+            &format!("{name}.toml"),
+            &std::fs::read_to_string(repository().join(format!("experiments/topofair/{name}.toml"))).unwrap(),
+        );
+    }
+    assert!(workspace.ok(&["plan", "classical.toml"]).starts_with("classical: 3267 graphs, 3 predictors, 49005 runs"));
+    for name in ["graphs.toml", "classical.toml", "fair.toml"] {
+        assert!(workspace.ok(&["plan", name, "--profile", "quick"]).contains("-quick: 243 graphs"));
+    }
+    let finished = workspace.runner(&["run", "real.toml"]);
+    assert!(finished.status == 2 && finished.stderr.contains("help: get polblogs.gml"), "{}", finished.stderr);
+}
+
+#[test]
 fn the_quickstart_shows_where_its_table_and_figure_are() {
     let workspace = Workspace::new();
     let output =

@@ -1,5 +1,6 @@
 """Real networks and the first paper's own splits, from the folder that LINKLAB_DATA names."""
 
+import json
 import os
 from pathlib import Path
 
@@ -27,6 +28,14 @@ GRAPH_TOOL_AUC = {
 }
 GENSIM_AUC = {"lattice-0.5": 0.520, "lattice-0.9": 0.704, "clique-0.9": 0.864, "fig3-16": 0.973}
 PYTORCH_AUC = {"lattice-0.5": 0.515, "lattice-0.9": 0.541, "clique-0.9": 0.860, "fig3-16": 0.857}
+# AUC and Hit@10 of each method's Python implementation, on one split.
+FAIR_BANDS = {
+    "fairwalk": (0.675, 0.171),
+    "crosswalk": (0.661, 0.168),
+    "debayes": (0.905, 0.462),
+    "fairadj": (0.843, 0.324),
+    "flip": (0.901, 0.433),
+}
 FIRST_PAPER = {
     "dim": 128,
     "walks": 400,
@@ -54,6 +63,26 @@ def test_every_method_runs_on_political_blogs(run):
     assert auc["preferential_attachment"] == pytest.approx(0.90, abs=0.015)
     assert auc["random"] == pytest.approx(0.5, abs=0.02)
     assert auc.drop("random").min() > 0.75
+
+
+def test_bias_and_fair_methods_on_political_blogs(run):
+    graph = {"path": str(DATA / "polblogs.gml"), "group": "value", "sensitive": "1", "largest_component": True}
+    tables = run(
+        {
+            "graphs": [{"family": "file"} | graph],
+            "split": {"test": 0.2},
+            "bias": {"on": "full"},
+            "predictors": [{"method": method, "fair": [True, False]} for method in FAIR_BANDS],
+            "evaluate": {"metrics": ["auc", "hit_at_10", "sp_excess_at_10"]},
+        }
+    )
+    expected = json.loads((Path(__file__).parents[1] / "reference/bias/polblogs-largest-component.json").read_text())
+    assert tables["bias"].set_index("measure")["value"].to_dict() == pytest.approx(expected, rel=1e-6)
+    runs = tables["runs"].set_index(["method", "param_fair"])
+    for method, (auc, hit) in FAIR_BANDS.items():
+        fair, control = runs.loc[method, True], runs.loc[method, False]
+        assert (fair["auc"], fair["hit_at_10"]) == pytest.approx((auc, hit), abs=0.05), method
+        assert fair["sp_excess_at_10"] < control["sp_excess_at_10"], method
 
 
 @pytest.mark.parametrize("name", GRAPH_TOOL_AUC)

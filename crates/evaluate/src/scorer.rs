@@ -25,3 +25,13 @@ pub trait Scorer: Sync {
         }
     }
 }
+
+impl Scorer for Box<dyn Scorer> {
+    fn score(&self, pairs: &[Pair]) -> Vec<f64> {
+        (**self).score(pairs)
+    }
+
+    fn score_rows(&self, sources: Range<Node>, out: &mut [f64]) {
+        (**self).score_rows(sources, out);
+    }
+}

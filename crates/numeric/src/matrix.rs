@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::product::{Left, multiply, transpose};
 use crate::simd::{LANES, Lanes, flat, flat_mut};
 
 /// A row-major matrix of `f32`. Rows are padded with zeros to a whole number of vectors.
@@ -47,6 +48,40 @@ impl Matrix {
     /// Drops rows from the end, or adds rows of zeros.
     pub fn resize(&mut self, rows: usize) {
         self.lanes.resize(rows * self.width(), Lanes::default());
+    }
+
+    /// These rows, which may repeat.
+    #[must_use]
+    pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
+        let mut lanes = Vec::new();
+        rows.into_iter().for_each(|row| lanes.extend_from_slice(self.row(row)));
+        Self { columns: self.columns, lanes }
+    }
+
+    /// The transpose.
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        let (mut padded, mut turned) = (self.clone(), Self::zeros(self.width() * LANES, self.rows()));
+        padded.resize(self.rows().next_multiple_of(LANES));
+        transpose(&mut turned.lanes, &padded.lanes, self.width());
+        turned.resize(self.columns);
+        turned
+    }
+
+    /// This matrix times `right`, which should fit in cache.
+    #[must_use]
+    pub fn times(&self, right: &Self) -> Self {
+        let mut product = Self::zeros(self.rows(), right.columns);
+        multiply(&mut product.lanes, Left::Plain(&self.lanes, self.width()), &right.lanes, right.width());
+        product
+    }
+
+    /// This matrix's transpose times `right`.
+    #[must_use]
+    pub fn transposed_times(&self, right: &Self) -> Self {
+        let mut product = Self::zeros(self.columns, right.columns);
+        multiply(&mut product.lanes, Left::Transposed(&self.lanes, self.width()), &right.lanes, right.width());
+        product
     }
 
     /// All rows, one after another.

@@ -50,6 +50,28 @@ pub fn add_rows<S: Simd>(simd: S, out: &mut [Lanes], matrix: &Matrix, terms: imp
     }
 }
 
+/// `out += weight · Σ (σ(own · x) − label) · x` over the `rows` x of a matrix: the gradient by
+/// `own` of their logistic loss.
+#[inline(always)]
+pub fn add_logistic_rows<S: Simd>(
+    simd: S,
+    out: &mut [Lanes],
+    own: &[Lanes],
+    matrix: &Matrix,
+    rows: &[u32],
+    label: f32,
+    weight: f32,
+) {
+    for group in rows.chunks(LANES) {
+        let mut slopes = Lanes::default();
+        for (logit, &row) in slopes.0.iter_mut().zip(group) {
+            *logit = dot(simd, own, matrix.row(row as usize));
+        }
+        slopes.store((sigmoid(slopes.load(simd)) - label) * weight);
+        add_rows(simd, out, matrix, group.iter().copied().zip(slopes.0.iter().copied()));
+    }
+}
+
 #[inline(always)]
 fn add_panel<S: Simd, const WIDE: usize>(
     simd: S,

@@ -5,12 +5,17 @@
 //! so shared code belongs there and not in another method's module.
 
 pub mod alias;
+pub mod all_pairs;
+pub mod encoder;
 pub mod exact_sum;
+pub mod graph_matrix;
+pub mod group_walks;
 pub mod logistic;
 pub mod method;
 pub mod methods;
 pub mod neighborhood;
 pub mod oracle;
+pub mod own_score;
 pub mod skipgram;
 #[cfg(test)]
 mod tests;

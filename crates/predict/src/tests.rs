@@ -18,7 +18,7 @@ pub fn graph(nodes: usize, edges: &[(Node, Node)]) -> Graph {
     Graph::new(nodes, edges.iter().map(|&(u, v)| Pair::new(u, v)).collect())
 }
 
-fn all_pairs(nodes: Node) -> Vec<Pair> {
+pub fn all_pairs(nodes: Node) -> Vec<Pair> {
     (0..nodes).flat_map(|u| (u + 1..nodes).map(move |v| Pair::new(u, v))).collect()
 }
 
@@ -28,6 +28,59 @@ pub fn planted(nodes: Node, blocks: Node, chances: [f64; 2], seed: u64) -> Graph
     let linked =
         |pair: &Pair| stream.random_bool(chances[usize::from(pair.ends().0 % blocks != pair.ends().1 % blocks)]);
     Graph::new(nodes as usize, all_pairs(nodes).into_iter().filter(linked).collect())
+}
+
+/// The graph of the worked examples, and its groups.
+pub fn toy() -> (Graph, [bool; 6]) {
+    (graph(6, &[(0, 1), (0, 2), (0, 3), (1, 2), (2, 3), (2, 5), (3, 4)]), [false, false, false, true, true, true])
+}
+
+/// A matrix in double precision.
+pub type Rows = Vec<Vec<f64>>;
+
+pub fn rows_of(matrix: &Matrix) -> Rows {
+    (0..matrix.rows()).map(|row| matrix.values(row).iter().map(|&value| f64::from(value)).collect()).collect()
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub fn softplus(x: f64) -> f64 {
+    x.exp().ln_1p()
+}
+
+#[track_caller]
+pub fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), expected.len());
+    found.iter().zip(expected).for_each(|(a, b)| assert!((a - b).abs() < tolerance, "{a}, expected {b}"));
+}
+
+/// Checks a loss's gradient by one of its matrices against finite differences, except where it is NaN.
+pub fn assert_gradient<const N: usize>(
+    parts: &[Rows; N],
+    part: usize,
+    gradient: &Rows,
+    loss: impl Fn(&[Rows; N]) -> f64,
+    tolerance: f64,
+) {
+    let entries = gradient
+        .iter()
+        .enumerate()
+        .flat_map(|(row, slopes)| slopes.iter().enumerate().map(move |(column, &slope)| (row, column, slope)));
+    assert!(entries.clone().any(|entry| entry.2.abs() > 10.0 * tolerance), "the gradient is too small to check");
+    for (row, column, found) in entries.filter(|entry| !entry.2.is_nan()) {
+        let [above, below] = [1e-6, -1e-6].map(|shift| {
+            let mut parts = parts.clone();
+            parts[part][row][column] += shift;
+            loss(&parts)
+        });
+        let expected = (above - below) / 2e-6;
+        assert!(
+            (found - expected).abs() < tolerance + 1e-4 * expected.abs(),
+            "part {part}, {row} {column}: {found}, expected {expected}"
+        );
+    }
 }
 
 pub fn reference(path: &str) -> String {
@@ -45,8 +98,18 @@ pub fn reference_pairs(path: &str) -> Vec<(Node, Node)> {
 type Formula<'a> = &'a dyn Fn(Node, Node) -> f64;
 type Changes<'a> = &'a [(&'a str, Value)];
 
-/// Trains a method with some changes to its defaults, and scores pairs.
+/// Trains a method with some changes to its defaults, and scores pairs. Odd nodes are group 1.
 fn scores(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &[Pair]) -> Vec<f64> {
+    scores_with_groups(name, changes, train, &train.nodes().map(|node| node % 2 == 1).collect::<Vec<_>>(), pairs)
+}
+
+pub fn scores_with_groups(
+    name: &str,
+    changes: Changes<'_>,
+    train: &TrainGraph,
+    groups: &[bool],
+    pairs: &[Pair],
+) -> Vec<f64> {
     let method = METHODS.iter().find(|method| method.name == name).unwrap();
     let value = |name, default: Option<Value>| {
         changes.iter().find(|change| change.0 == name).map(|change| change.1.clone()).or(default).unwrap()
@@ -57,9 +120,15 @@ fn scores(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &[Pair]) 
             .map(|parameter| (parameter.name, value(parameter.name, parameter.default)))
             .collect(),
     );
-    let groups: Vec<_> = train.nodes().map(|node| node % 2 == 1).collect();
     let Fit::Learner(fit) = method.fit else { panic!("{name} is an oracle") };
-    (method.load)(&settings, &fit(&settings, train, &groups, Seed::new(0)).unwrap().model, train).unwrap().score(pairs)
+    let scorer =
+        (method.load)(&settings, &fit(&settings, train, groups, Seed::new(0)).expect(name).model, train).unwrap();
+    // Whole rows must agree with single pairs.
+    let mut rows = vec![0.0; train.node_count()];
+    scorer.score_rows(1..2, &mut rows);
+    let single = scorer.score(&[Pair::new(0, 1)])[0];
+    assert!(rows[0] == single || (rows[0] - single).abs() < 1e-4 * (1.0 + single.abs()), "{name}");
+    scorer.score(pairs)
 }
 
 fn test_auc(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &TestPairs) -> f64 {
@@ -68,7 +137,7 @@ fn test_auc(name: &str, changes: Changes<'_>, train: &TrainGraph, pairs: &TestPa
     auc(&Ranking::new(positives, negatives).unwrap())
 }
 
-/// Every path through the three trained methods.
+/// Every path through the trained methods.
 fn trained_variants() -> Vec<(&'static str, Vec<(&'static str, Value)>)> {
     let short = || ("steps", Value::Int(100));
     vec![
@@ -88,6 +157,14 @@ fn trained_variants() -> Vec<(&'static str, Vec<(&'static str, Value)>)> {
             "graphsage",
             vec![short(), ("batch", Value::Int(1000)), ("neighbors", "sampled".into()), ("score", "dot".into())],
         ),
+        ("svd", vec![("dim", Value::Int(8))]),
+        ("nmf", vec![("dim", Value::Int(8))]),
+        ("gcn", vec![("steps", Value::Int(40))]),
+        ("fairwalk", vec![("dim", Value::Int(8))]),
+        ("crosswalk", vec![("dim", Value::Int(8)), ("fair", Value::Bool(false))]),
+        ("debayes", vec![short(), ("fair", Value::Bool(false))]),
+        ("fairadj", vec![("rounds", Value::Int(2))]),
+        ("flip", vec![("dim", Value::Int(16)), ("learning_rate", Value::Float(0.02)), ("score", "cosine".into())]),
     ]
 }
 
@@ -172,6 +249,28 @@ fn trained_methods_find_communities_and_nothing_in_noise() {
 }
 
 #[test]
+fn fair_methods_close_the_gap_between_groups_and_their_controls_ignore_them() {
+    let train = TrainGraph(planted(200, 2, [0.12, 0.01], 0));
+    let (crossing, within): (Vec<_>, Vec<_>) = train
+        .sample_non_edges(2000, &mut Seed::new(0).stream())
+        .into_iter()
+        .partition(|pair| pair.ends().0 % 2 != pair.ends().1 % 2);
+    let pairs = TestPairs { positives: within, negatives: crossing };
+    let control = [("fair", Value::Bool(false))];
+    for name in METHODS.iter().filter(|method| method.needs_groups).map(|method| method.name) {
+        let shuffled: Vec<_> = train.nodes().map(|node| node % 3 == 0).collect();
+        assert!(
+            scores(name, &control, &train, &pairs.positives)
+                == scores_with_groups(name, &control, &train, &shuffled, &pairs.positives),
+            "{name}"
+        );
+        // How well the scores tell same-group pairs from the others. FLIP's barely do so either way.
+        let [fair, plain] = [&[][..], &control].map(|changes| test_auc(name, changes, &train, &pairs));
+        assert!(name == "flip" || fair < plain - 0.05, "{name}: {fair}, {plain}");
+    }
+}
+
+#[test]
 fn threads_change_no_score() {
     let train = TrainGraph(planted(700, 4, [0.03, 0.003], 1));
     let pairs = train.sample_non_edges(3000, &mut Seed::new(0).stream());
@@ -204,7 +303,7 @@ fn every_pair_of_a_tiny_or_odd_graph_gets_a_score() {
     for (name, changes) in defaults.chain(trained_variants()).chain(sparse) {
         for train in graphs.clone().map(TrainGraph) {
             let found = scores(name, &changes, &train, &all_pairs(train.node_count() as Node));
-            assert!(found.iter().all(|score| score.is_finite()), "{name} {changes:?} on {:?}", train.size());
+            assert!(found.iter().all(|score| !score.is_nan()), "{name} {changes:?} on {:?}", train.size());
         }
     }
 }

@@ -31,6 +31,14 @@ pub fn effort(size: Size, dim: usize, seconds: f64) -> Result<Effort, Invalid> {
     Ok(Effort { seconds, model_bytes: (4 * size.nodes * dim) as f64 })
 }
 
+/// Checks that training has not run away.
+///
+/// # Errors
+/// If an entry is not finite.
+pub fn check_finite(vectors: &Matrix) -> Result<(), Error> {
+    if flat(vectors.lanes()).iter().all(|entry| entry.is_finite()) { Ok(()) } else { Err(Error::Diverged) }
+}
+
 choices! {
     /// How two vectors become a score.
     pub enum Score {
@@ -56,9 +64,7 @@ impl VectorModel {
     /// # Errors
     /// If a vector is not finite.
     pub fn new(mut vectors: Matrix, score: Score, train: &Graph, seed: Seed) -> Result<Self, Error> {
-        if !flat(vectors.lanes()).iter().all(|entry| entry.is_finite()) {
-            return Err(Error::Diverged);
-        }
+        check_finite(&vectors)?;
         if score == Score::Cosine {
             vectorized!(simd => for row in 0..vectors.rows() {
                 normalize(simd, vectors.row_mut(row));
@@ -73,15 +79,12 @@ impl VectorModel {
 
     /// The scorer. O(dimensions) per pair.
     pub fn scorer(self) -> impl Scorer {
-        let (nodes, dim) = (self.vectors.rows(), self.vectors.columns());
-        VectorScorer { turned: OnceLock::new(), nodes, dim, model: self }
+        VectorScorer { turned: OnceLock::new(), model: self }
     }
 }
 
 struct VectorScorer {
     model: VectorModel,
-    nodes: usize,
-    dim: usize,
     /// The weighted vectors as columns, made when whole rows are first asked for.
     turned: OnceLock<Matrix>,
 }
@@ -99,12 +102,12 @@ impl Scorer for VectorScorer {
     fn score_rows(&self, sources: Range<Node>, out: &mut [f64]) {
         let VectorModel { vectors, weights } = &self.model;
         let turned = self.turned.get_or_init(|| {
-            Matrix::from_fn(self.dim, self.nodes, |i, node| vectors.values(node)[i] * weights[i] as f32)
+            Matrix::from_fn(vectors.columns(), vectors.rows(), |i, node| vectors.values(node)[i] * weights[i] as f32)
         });
-        let mut scores = Matrix::zeros(sources.len(), self.nodes);
+        let mut scores = Matrix::zeros(sources.len(), vectors.rows());
         let own = Left::Plain(&vectors.lanes()[sources.start as usize * vectors.width()..], vectors.width());
         multiply(scores.lanes_mut(), own, turned.lanes(), turned.width());
-        for (row, out) in out.chunks_mut(self.nodes).enumerate() {
+        for (row, out) in out.chunks_mut(vectors.rows()).enumerate() {
             out.iter_mut().zip(scores.values(row)).for_each(|(out, &score)| *out = f64::from(score));
         }
     }

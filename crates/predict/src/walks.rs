@@ -16,6 +16,12 @@ pub fn below(bits: u32, count: usize) -> usize {
 
 /// Fills `out` with one uniform walk from each start, of equal lengths. No start may be isolated.
 pub fn uniform(graph: &Graph, starts: &[Node], stream: &mut Stream, out: &mut [Node]) {
+    first_order(starts, out, |node| graph.neighbors(node)[below(stream.next_u32(), graph.degree(node))]);
+}
+
+/// As [`uniform`], with `next` drawing each step.
+#[inline(always)]
+pub fn first_order(starts: &[Node], out: &mut [Node], mut next: impl FnMut(Node) -> Node) {
     let length = out.len() / starts.len();
     for (starts, out) in starts.chunks(IN_STEP).zip(out.chunks_mut(IN_STEP * length)) {
         let mut nodes = [0; IN_STEP];
@@ -24,8 +30,7 @@ pub fn uniform(graph: &Graph, starts: &[Node], stream: &mut Stream, out: &mut [N
         for step in 0..length {
             for (walk, node) in nodes.iter_mut().enumerate() {
                 out[walk * length + step] = *node;
-                let neighbors = graph.neighbors(*node);
-                *node = neighbors[below(stream.next_u32(), neighbors.len())];
+                *node = next(*node);
             }
         }
     }

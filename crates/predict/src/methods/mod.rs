@@ -5,16 +5,24 @@ use crate::oracle;
 
 pub mod adamic_adar;
 pub mod common_neighbors;
+pub mod crosswalk;
+pub mod debayes;
+pub mod fairadj;
+pub mod fairwalk;
+pub mod flip;
+pub mod gcn;
 pub mod graphsage;
 pub mod ideal;
 pub mod jaccard;
 pub mod l3;
+pub mod nmf;
 pub mod node2vec;
 pub mod planted_sbm;
 pub mod preferential_attachment;
 pub mod random;
 pub mod resource_allocation;
 pub mod sbm;
+pub mod svd;
 
 /// Every predictor. A method's place here fixes its colour in figures, so new ones go last.
 pub static METHODS: &[Method] = &[
@@ -30,4 +38,12 @@ pub static METHODS: &[Method] = &[
     Method::of::<random::Random>(),
     oracle::method::<ideal::Ideal>(),
     oracle::method::<planted_sbm::PlantedSbm>(),
+    Method::of::<svd::Svd>(),
+    Method::of::<nmf::Nmf>(),
+    Method::of::<gcn::Gcn>(),
+    Method::of::<fairwalk::Fairwalk>(),
+    Method::of::<crosswalk::CrossWalk>(),
+    Method::of::<debayes::DeBayes>(),
+    Method::of::<fairadj::FairAdj>(),
+    Method::of::<flip::Flip>(),
 ];

@@ -2,14 +2,14 @@
 
 use linklab_evaluate::scorer::Scorer;
 use linklab_graph::{Node, Seed, Size, Stream, TrainGraph};
-use linklab_params::{Invalid, parameters};
+use linklab_params::Invalid;
 
 use crate::method::{Effort, Error, Fitted, Predictor};
-use crate::skipgram::{Form, SkipGram, Vocabulary, Walks};
-use crate::vectors::{self, Score, VectorModel};
+use crate::skipgram::{Vocabulary, Walks, skipgram_parameters};
+use crate::vectors::{self, VectorModel};
 use crate::walks::SecondOrder;
 
-parameters! {
+skipgram_parameters! {
     /// [Second-order walks](SecondOrder), embedded by [skip-gram](crate::skipgram).
     ///
     /// # Complexity
@@ -19,26 +19,12 @@ parameters! {
     /// # Reference
     /// Grover and Leskovec, "node2vec: scalable feature learning for networks", KDD 2016.
     pub struct Node2Vec {
-        /// Length of a node's vector.
-        dim: usize = 64, in 1..=4096;
-        /// Walks from each node.
-        walks: usize = 20, in 1..=100_000;
-        /// Nodes in a walk.
-        walk_length: usize = 80, in 2..=2000;
-        /// The most steps between a node and its context.
-        window: usize = 5, in 1..=100;
         /// Return parameter: a step back has weight 1/p.
         p: Option<f64> = Some(1.0), in 0.001..=1000.0;
         /// In-out parameter: a step away from the last node has weight 1/q.
         q: Option<f64> = Some(1.0), in 0.001..=1000.0;
         /// Pairs [p, q] that share the walks equally, in place of p and q.
         pq_mix: Option<Vec<[f64; 2]>> = None, in 0.001..=1000.0;
-        /// How long to train.
-        epochs: usize = 24, in 1..=10_000;
-        /// Exact gradients over all pairs, or sampled ones; auto chooses by size.
-        form: Form = Form::Auto;
-        /// How two vectors become a score.
-        score: Score = Score::Cosine;
     }
     resolved by Node2Vec::with_one_kind_of_bias;
 }
@@ -62,11 +48,6 @@ impl Node2Vec {
             ));
         }
         Ok(Self { p: None, q: None, ..self })
-    }
-
-    fn trainer(&self) -> SkipGram {
-        let Self { dim, walks, walk_length, window, epochs, form, .. } = *self;
-        SkipGram { dim, walks, walk_length, window, epochs, form }
     }
 }
 

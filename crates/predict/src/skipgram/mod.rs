@@ -53,7 +53,8 @@ pub trait Walks: Sync {
 pub struct Vocabulary {
     /// The graph among them, on which to walk.
     pub graph: Graph,
-    nodes: Vec<Node>,
+    /// Their numbers in the original graph.
+    pub nodes: Vec<Node>,
     all_nodes: usize,
 }
 
@@ -126,8 +127,45 @@ impl SkipGram {
         let terms = if self.is_dense(size.nodes) {
             nodes * dense::passes(self.epochs, size.nodes) as f64
         } else {
-            1000.0 * self.epochs as f64
+            1500.0 * self.epochs as f64
         };
         Ok(nodes * (8e-11 * terms * self.dim as f64 + 2e-8 * (self.walks * self.walk_length) as f64))
     }
 }
+
+/// Declares the parameters of a method that trains skip-gram on walks of its own: the given ones,
+/// then the trainer's and `score`. It also gives the struct a `trainer()`.
+macro_rules! skipgram_parameters {
+    ($(#[$meta:meta])* pub struct $name:ident { $($own:tt)* } $($rest:tt)*) => {
+        linklab_params::parameters! {
+            $(#[$meta])*
+            pub struct $name {
+                /// Length of a node's vector.
+                dim: usize = 64, in 1..=4096;
+                /// Walks from each node.
+                walks: usize = 20, in 1..=100_000;
+                /// Nodes in a walk.
+                walk_length: usize = 80, in 2..=2000;
+                /// The most steps between a node and its context.
+                window: usize = 5, in 1..=100;
+                $($own)*
+                /// How long to train.
+                epochs: usize = 24, in 1..=10_000;
+                /// Exact gradients over all pairs, or sampled ones; auto chooses by size.
+                form: $crate::skipgram::Form = $crate::skipgram::Form::Auto;
+                /// How two vectors become a score.
+                score: $crate::vectors::Score = $crate::vectors::Score::Cosine;
+            }
+            $($rest)*
+        }
+
+        impl $name {
+            fn trainer(&self) -> $crate::skipgram::SkipGram {
+                let Self { dim, walks, walk_length, window, epochs, form, .. } = *self;
+                $crate::skipgram::SkipGram { dim, walks, walk_length, window, epochs, form }
+            }
+        }
+    };
+}
+
+pub(crate) use skipgram_parameters;

@@ -8,7 +8,7 @@
 use linklab_graph::{Node, Seed, Stream};
 use linklab_numeric::matrix::Matrix;
 use linklab_numeric::product::{Left, multiply, transpose};
-use linklab_numeric::rows::{add_rows, dot};
+use linklab_numeric::rows::add_logistic_rows;
 use linklab_numeric::simd::*;
 use linklab_numeric::vectorized;
 use rand::Rng;
@@ -23,7 +23,7 @@ use crate::walks::below;
 /// Steps of each side in an epoch.
 const STEPS_PER_EPOCH: usize = 6;
 /// Negatives that a tile's rows share in a step.
-const SHARED: usize = 64;
+const SHARED: usize = 128;
 /// A short memory would clip the rare, large gradients of negatives that lie close.
 const DECAY: f32 = 0.99;
 
@@ -154,15 +154,8 @@ impl<'a> Sampler<'a> {
         multiply(gradient.lanes_mut(), Left::Plain(ascent.lanes(), ascent.width()), negatives.lanes(), width);
 
         for (row, own) in own.chunks_exact(width).take(nodes.len()).enumerate() {
-            let groups = contexts_of(row);
-            for group in groups {
-                let mut pulls = Lanes::default();
-                for (logit, &context) in pulls.0.iter_mut().zip(group) {
-                    *logit = dot(simd, own, other.row(context as usize));
-                }
-                pulls.store(sigmoid(-pulls.load(simd)) * (1.0 / (groups.len() * LANES) as f32));
-                add_rows(simd, gradient.row_mut(row), other, group.iter().copied().zip(pulls.0.iter().copied()));
-            }
+            let drawn = contexts_of(row).as_flattened();
+            add_logistic_rows(simd, gradient.row_mut(row), own, other, drawn, 1.0, -1.0 / drawn.len() as f32);
         }
     }
 }

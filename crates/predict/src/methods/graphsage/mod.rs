@@ -4,7 +4,6 @@ use linklab_evaluate::scorer::Scorer;
 use linklab_graph::{Node, Seed, Size, TrainGraph};
 use linklab_numeric::adam::Adam;
 use linklab_numeric::matrix::Matrix;
-use linklab_numeric::simd::{flat, flat_mut};
 use linklab_params::{Invalid, choices, parameters};
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
@@ -121,7 +120,7 @@ impl GraphSage {
             network.forward(&features, hops, self.dropout, salts.next_u64());
             network.backward(hops[1], batch);
             for (layer, optimiser) in network.layers.iter_mut().zip(&mut optimisers) {
-                optimiser.step(flat_mut(layer.weights.lanes_mut()), flat(layer.gradient.lanes()));
+                optimiser.step(&mut layer.weights, &layer.gradient);
             }
         }
         network.forward(&features, [&whole, &whole], 0.0, 0);

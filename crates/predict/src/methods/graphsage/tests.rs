@@ -1,17 +1,11 @@
-use linklab_numeric::simd::LANES;
+use linklab_numeric::simd::{LANES, flat};
 use linklab_numeric::vectorized;
 
 use super::layer::Dropout;
 use super::*;
-use crate::tests::planted;
-
-type Rows = Vec<Vec<f64>>;
+use crate::tests::{Rows, assert_gradient, planted, rows_of};
 
 const SALTS: u64 = 0x1234_5678_9abc_def0;
-
-fn rows_of(matrix: &Matrix) -> Rows {
-    (0..matrix.rows()).map(|row| matrix.values(row).iter().map(|&value| f64::from(value)).collect()).collect()
-}
 
 /// The model as its formula reads, in double precision.
 fn naive_vectors(weights: &[Rows; 2], features: &Rows, hops: [&Aggregation; 2], dropout: f64) -> Rows {
@@ -73,20 +67,9 @@ fn gradients_match_finite_differences() {
         let (weights, features) = (network.layers.each_ref().map(|layer| rows_of(&layer.weights)), rows_of(&features));
         let expected = naive_vectors(&weights, &features, hops.each_ref(), dropout);
         assert!(rows_of(&network.vectors).concat().iter().zip(expected.concat()).all(|(a, b)| (a - b).abs() < 1e-5));
-        for (layer, gradient) in network.layers.iter().map(|layer| rows_of(&layer.gradient)).enumerate() {
-            for (row, column) in (0..gradient.len()).flat_map(|row| (0..dim).map(move |column| (row, column))) {
-                let loss_at = |shift: f64| {
-                    let mut weights = weights.clone();
-                    weights[layer][row][column] += shift;
-                    naive_loss(&naive_vectors(&weights, &features, hops.each_ref(), dropout), &triples)
-                };
-                let slope = (loss_at(1e-6) - loss_at(-1e-6)) / 2e-6;
-                assert!(
-                    (gradient[row][column] - slope).abs() < 1e-5 + 1e-4 * slope.abs(),
-                    "{nodes} nodes, layer {layer}, {row} {column}"
-                );
-            }
-        }
+        let loss = |weights: &_| naive_loss(&naive_vectors(weights, &features, hops.each_ref(), dropout), &triples);
+        (0..2)
+            .for_each(|layer| assert_gradient(&weights, layer, &rows_of(&network.layers[layer].gradient), loss, 1e-5));
     }
 }
 

@@ -1,0 +1,155 @@
+//! A graph convolutional network.
+
+use linklab_evaluate::scorer::Scorer;
+use linklab_graph::{Graph, Node, Seed, Size, Stream, TrainGraph};
+use linklab_numeric::adam::Adam;
+use linklab_numeric::matrix::Matrix;
+use linklab_numeric::rows::add_logistic_rows;
+use linklab_numeric::simd::LANES;
+use linklab_numeric::vectorized;
+use linklab_params::{Invalid, parameters};
+use rand::Rng;
+use rayon::prelude::*;
+
+use crate::encoder::{Encoder, Propagation, glorot};
+use crate::method::{Effort, Error, Fitted, Predictor};
+use crate::vectors::{self, Score, VectorModel};
+use crate::walks::below;
+
+/// Nodes that share a stream, as one job for a thread.
+const CHUNK: usize = 256;
+
+parameters! {
+    /// > Z = Â · relu(Â · W₀) · W₁, with Â = D^−½ (A + I) D^−½
+    ///
+    /// trained by full-batch Adam on the mean logistic loss of zᵤ·zᵥ over the training edges, plus
+    /// that over fresh uniform non-edges. Each node draws its own ends of those, which leaves the
+    /// expected gradient as it is and lets threads write apart. O(m · negatives · dim) per step.
+    ///
+    /// # Reference
+    /// Kipf and Welling, "Semi-supervised classification with graph convolutional networks", ICLR 2017.
+    pub struct Gcn {
+        /// Length of a node's vector.
+        dim: usize = 64, in 1..=4096;
+        /// Width of the hidden layer.
+        hidden: usize = 16, in 1..=4096;
+        /// Adam steps.
+        steps: usize = 200, in 1..=10_000_000;
+        /// Adam's learning rate.
+        learning_rate: f64 = 0.01, in 1e-9..=10.0;
+        /// Non-edges per training edge in a step.
+        negatives: usize = 20, in 1..=10_000;
+        /// How two vectors become a score.
+        score: Score = Score::Cosine;
+    }
+}
+
+impl Gcn {
+    /// An unbiased estimate of the mean loss's gradient by the vectors.
+    fn loss_gradient(&self, graph: &Graph, vectors: &Matrix, seed: Seed) -> Matrix {
+        let (nodes, width, edges) = (graph.node_count(), vectors.width(), graph.edge_count() as f64);
+        let positive = 1.0 / edges;
+        let per_non_edge = 1.0 / graph.size().non_edges().max(1) as f64;
+        let draws = (2 * graph.edge_count() * self.negatives).div_ceil(nodes).next_multiple_of(LANES);
+        let negative = (per_non_edge * nodes as f64 / draws as f64) as f32;
+
+        let mut gradient = Matrix::zeros(nodes, vectors.columns());
+        let buffers = || (vec![Node::MAX; nodes], vec![0; draws]);
+        gradient.lanes_mut().par_chunks_mut(CHUNK * width).enumerate().for_each_init(buffers, |(linked_to, drawn), (chunk, gradient)| {
+            let stream: &mut Stream = &mut seed.index(chunk as u64).stream();
+            vectorized!(simd => for (node, gradient) in ((chunk * CHUNK) as Node..).zip(gradient.chunks_mut(width)) {
+                graph.neighbors(node).iter().chain([&node]).for_each(|&other| linked_to[other as usize] = node);
+                let mut kept = 0;
+                for _ in 0..draws {
+                    drawn[kept] = below(stream.next_u32(), nodes) as Node;
+                    kept += usize::from(linked_to[drawn[kept] as usize] != node);
+                }
+                let own = vectors.row(node as usize);
+                add_logistic_rows(simd, gradient, own, vectors, graph.neighbors(node), 1.0, positive as f32);
+                add_logistic_rows(simd, gradient, own, vectors, &drawn[..kept], 0.0, negative);
+            });
+        });
+        gradient
+    }
+
+    fn start(&self, graph: &Graph, seed: Seed) -> (Propagation, Encoder) {
+        let stream = &mut seed.with("init").stream();
+        let weights = [
+            glorot(graph.node_count(), self.hidden, self.hidden, stream),
+            glorot(self.hidden, self.dim, self.dim, stream),
+        ];
+        (Propagation::new(graph, |a, b| (a * b).sqrt().recip()), Encoder { weights })
+    }
+}
+
+impl Predictor for Gcn {
+    const NAME: &'static str = "gcn";
+    const SUMMARY: &'static str = "A two-layer graph convolutional network on identity features";
+    type Model = VectorModel;
+
+    fn fit(&self, train: &TrainGraph, _: &[bool], seed: Seed) -> Result<Fitted<VectorModel>, Error> {
+        let (propagation, mut encoder) = self.start(train, seed);
+        let mut optimisers = [0; 2].map(|_| Adam::new(self.learning_rate as f32));
+        for step in 0..self.steps {
+            let pass = encoder.forward(&propagation);
+            let by_output = self.loss_gradient(train, &pass.output, seed.with("negatives").index(step as u64));
+            encoder.step(&mut optimisers, &encoder.backward(&propagation, &pass, &by_output));
+        }
+        Ok(VectorModel::new(encoder.forward(&propagation).output, self.score, train, seed)?.into())
+    }
+
+    fn scorer(self, model: VectorModel, _: &TrainGraph) -> impl Scorer {
+        model.scorer()
+    }
+
+    fn effort(&self, size: Size) -> Result<Effort, Invalid> {
+        let pairs = (2 * size.edges * (1 + self.negatives) + size.nodes * self.hidden) as f64;
+        vectors::effort(size, self.dim.max(self.hidden), 2e-10 * pairs * (self.steps * self.dim) as f64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use linklab_graph::Pair;
+    use linklab_numeric::simd::{flat, flat_mut};
+
+    use super::*;
+    use crate::encoder::tests::{naive_output, naive_parts};
+    use crate::tests::{all_pairs, assert_gradient, dot, planted, rows_of, softplus};
+
+    #[test]
+    fn gradients_match_finite_differences_on_average() {
+        let graph = planted(14, 2, [0.5, 0.1], 0);
+        let gcn = Gcn { dim: 5, hidden: 4, steps: 1, learning_rate: 0.01, negatives: 3, score: Score::Dot };
+        let (propagation, encoder) = gcn.start(&graph, Seed::new(0));
+        let (pass, mut mean) = (encoder.forward(&propagation), Matrix::zeros(14, 5));
+        for draw in (0..20_000).map(|seed| gcn.loss_gradient(&graph, &pass.output, Seed::new(seed))) {
+            flat_mut(mean.lanes_mut())
+                .iter_mut()
+                .zip(flat(draw.lanes()))
+                .for_each(|(mean, slope)| *mean += slope / 2e4);
+        }
+        let slopes = encoder.backward(&propagation, &pass, &mean);
+        let loss = |parts: &_| {
+            let (z, size) = (naive_output(parts), graph.size());
+            let term = |pair: Pair| {
+                let logit = dot(&z[pair.ends().0 as usize], &z[pair.ends().1 as usize]);
+                if graph.contains(pair) {
+                    softplus(-logit) / size.edges as f64
+                } else {
+                    softplus(logit) / size.non_edges() as f64
+                }
+            };
+            all_pairs(14).into_iter().map(term).sum::<f64>()
+        };
+        (0..2).for_each(|layer| {
+            assert_gradient(
+                &naive_parts(&propagation, &encoder),
+                layer + 1,
+                &rows_of(&slopes.weights[layer]),
+                loss,
+                1e-4,
+            )
+        });
+    }
+}
