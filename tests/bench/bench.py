@@ -78,7 +78,10 @@ def linklab(runner: Path, split: Split, predictor: Settings, seeds: int) -> list
     graph = {"family": "file"} | {key: str(split.file(name).resolve()) for key, name in files.items()}
     graph |= {} if split.groups is None else {"group": "group"}
     spec: Settings = {"seeds": seeds, "graphs": [graph], "figures": []}
-    spec |= {"bias": {}} if predictor["method"] == "bias" else {"predictors": [predictor]}
+    if predictor["method"] == "bias":
+        spec["bias"] = {}
+    else:
+        spec["predictors"] = [predictor]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "spec.yaml").write_text(json.dumps(spec))
         command = [str(runner.resolve()), "run", "spec.yaml", "--jobs", "1", "--cache", "cache", "--out", "out"]
