@@ -46,6 +46,6 @@ def test_the_summary_matches_scipy(tables):
     assert len(tables["summary"]) == 16
     for row in tables["summary"].itertuples():
         values = by_seed[row.structure, row.predictor, row.metric]
-        interval = stats.t.interval(0.95, 3, values.mean(), values.sem())
+        interval = values.mean() + stats.t.ppf([0.025, 0.975], 3) * values.sem()
         expected = [4, values.mean(), values.std(), *interval]
         assert [row.n, row.mean, row.sd, row.ci_low, row.ci_high] == pytest.approx(expected, abs=1e-9)
