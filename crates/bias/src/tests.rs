@@ -37,6 +37,18 @@ fn measures_match_networkx() {
 }
 
 #[test]
+fn information_flow_matches_the_worked_examples() {
+    let (toy, groups) =
+        (graph(6, [(0, 1), (0, 2), (0, 3), (1, 2), (2, 3), (2, 5), (3, 4)]), [false, false, false, true, true, true]);
+    let complete = graph(6, (0..6).flat_map(|u| (0..u).map(move |v| (u, v))));
+    for (name, graph, expected) in
+        [("info_unfairness", &toy, 5.0 / 3.0), ("info_mass_gap", &toy, 5.0 / 18.0), ("info_unfairness", &complete, 0.0)]
+    {
+        assert!((measure(name, graph, &groups).unwrap() - expected).abs() < 1e-12, "{name}");
+    }
+}
+
+#[test]
 fn a_star_has_its_closed_forms() {
     // A bipartite graph, with the centre alone in group 1.
     let (star, groups) = (graph(17, (1..17).map(|leaf| (0, leaf))), (0..17).map(|node| node == 0).collect::<Vec<_>>());

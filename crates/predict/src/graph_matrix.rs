@@ -1,6 +1,6 @@
 //! The symmetric matrices that `svd` and `nmf` factor, which are never formed.
 
-use faer::{Mat, MatRef};
+use faer::{Mat, MatMut, MatRef};
 use linklab_graph::Graph;
 use linklab_numeric::vectorized;
 use linklab_params::choices;
@@ -36,7 +36,9 @@ pub fn by_rows(entries: &[f64], columns: usize) -> MatRef<'_, f64> {
 
 /// A matrix's numbers, row by row.
 pub fn to_rows(matrix: &Mat<f64>) -> Vec<f64> {
-    matrix.row_iter().flat_map(|row| row.iter().copied()).collect()
+    let mut entries = vec![0.0; matrix.nrows() * matrix.ncols()];
+    MatMut::from_row_major_slice_mut(&mut entries, matrix.nrows(), matrix.ncols()).copy_from(matrix);
+    entries
 }
 
 impl<'a> GraphMatrix<'a> {

@@ -46,6 +46,7 @@ impl Svd {
             if self.matrix == Which::Adjacency { 6 } else { (10.0 / (nodes as f64).log10()).clamp(1.0, 4.0) as usize };
         for left in (0..=2 * self.iterations).rev() {
             basis = matrix.times(&basis);
+            // Orthonormalising costs as much as several products, so it is done as rarely as can be.
             if left % most_products == 0 {
                 basis = to_rows(&by_rows(&basis, width).qr().compute_thin_Q());
             }
