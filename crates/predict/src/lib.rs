@@ -8,6 +8,7 @@ pub mod alias;
 pub mod all_pairs;
 pub mod encoder;
 pub mod exact_sum;
+pub mod examples;
 pub mod graph_matrix;
 pub mod group_walks;
 pub mod logistic;

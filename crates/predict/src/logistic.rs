@@ -17,9 +17,8 @@ const CHUNK: usize = 2048;
 /// This is scikit-learn's `StandardScaler` and `LogisticRegression` with their defaults. Products
 /// are formed as they are needed: O(m · dimensions) time per iteration, and O(m) memory.
 pub fn fit_on_edges(vectors: &Matrix, train: &Graph, seed: Seed) -> Vec<f64> {
-    let count = (train.edge_count() as u64).min(train.size().non_edges()) as usize;
-    let negatives = train.sample_non_edges(count, &mut seed.stream());
-    let examples = train.edges().map(|edge| (edge, 1.0)).chain(negatives.into_iter().map(|pair| (pair, 0.0)));
+    let examples = crate::examples::balanced(train, &mut seed.stream());
+    let examples = examples.into_iter().map(|(pair, linked)| (pair, f32::from(linked)));
     let regression = Regression::new(vectors, examples.collect());
     let solution = lbfgs::minimize(vec![0.0; vectors.columns() + 1], 1e-4, |point| regression.gradient(point));
     regression.raw_weights(&solution)

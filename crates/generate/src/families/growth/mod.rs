@@ -110,7 +110,7 @@ impl Growth {
                 "raise `nodes`, or lower `m`",
             ));
         }
-        let in_group_1 = (nodes as f64 * (1.0 - self.alpha)).round_ties_even() as usize;
+        let in_group_1 = self.in_group_1(nodes);
         if in_group_1 == 0 || in_group_1 == nodes {
             return Err(Invalid::new(
                 "alpha",
@@ -134,6 +134,10 @@ impl Growth {
             return Err(Invalid::new("nodes", message, format!("the limit is {MAX_EDGES}")));
         }
         Ok(resolved)
+    }
+
+    fn in_group_1(&self, nodes: usize) -> usize {
+        (nodes as f64 * (1.0 - self.alpha)).round_ties_even() as usize
     }
 
     fn nodes_and_m(&self) -> (usize, usize) {
@@ -165,7 +169,7 @@ impl Generator for Growth {
     fn draw(&self, seed: Seed) -> Result<Generated, String> {
         let (nodes, _) = self.nodes_and_m();
         let mut by_arrival = vec![false; nodes];
-        let in_group_1 = (nodes as f64 * (1.0 - self.alpha)).round_ties_even() as usize;
+        let in_group_1 = self.in_group_1(nodes);
         for node in distinct_below(nodes as u64, in_group_1, &mut seed.with("groups").stream()) {
             by_arrival[node as usize] = true;
         }

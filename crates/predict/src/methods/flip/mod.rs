@@ -61,9 +61,7 @@ parameters! {
 
 /// The edges and as many non-edges, each in a random order of its ends.
 fn link_examples(graph: &Graph, stream: &mut Stream) -> Vec<Example> {
-    let negatives = graph.sample_non_edges((graph.edge_count() as u64).min(graph.size().non_edges()) as usize, stream);
-    let labelled =
-        graph.edges().map(|edge| (edge.ends(), true)).chain(negatives.into_iter().map(|pair| (pair.ends(), false)));
+    let labelled = crate::examples::balanced(graph, stream).into_iter().map(|(pair, linked)| (pair.ends(), linked));
     labelled.map(|((u, v), linked)| (if stream.random() { [u, v] } else { [v, u] }, linked)).collect()
 }
 
