@@ -5,6 +5,7 @@ peers := tools / "peers"
 torch := tools / "torch"
 
 export LINKLAB_RSCRIPT := env("LINKLAB_RSCRIPT", tools / "r/bin/Rscript")
+export LINKLAB_LINUX := tools / "linux"
 export PYTHONDONTWRITEBYTECODE := "1"
 
 # List the recipes
@@ -58,6 +59,9 @@ check-methods: wheel _r
 check-cluster: build _python
     $([ "$(id -u)" = 0 ] || echo sudo) unshare --net --mount "{{ python }}" -B -m pytest -q -p no:cacheprovider tests/python/test_cluster.py
 
+# Run the AVX-512 kernels on an emulated processor; needs the Debian packages that .ci/run lists
+check-avx512: _linux (_pytest "test_avx512.py")
+
 # Check counts and AUCs on the real networks and published splits in a folder
 check-data $LINKLAB_DATA: build _python
     "{{ python }}" -m pytest -q -p no:cacheprovider tests/python/test_real_data.py
@@ -94,6 +98,11 @@ _peers: wheel
 
 _pytest +files: build _python
     "{{ python }}" -m pytest -q -p no:cacheprovider {{ prepend("tests/python/", files) }}
+
+_linux:
+    test -s "{{ tools }}/linux" || (cd "$(mktemp -d)" \
+        && apt-get download -qq "$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2 }')" \
+        && dpkg --extract ./*.deb . && install -D boot/vmlinuz* "{{ tools }}/linux")
 
 _r:
     test -x "$LINKLAB_RSCRIPT" || micromamba create --yes --quiet --prefix "{{ tools }}/r" --channel conda-forge r-base r-arrow
