@@ -14,6 +14,7 @@ use std::array;
 
 use faer::{Mat, Side};
 use linklab_graph::{Graph, Node, Seed};
+use linklab_numeric::simd::prefetch;
 use linklab_numeric::vectorized;
 use rand::Rng;
 use rayon::prelude::*;
@@ -22,6 +23,8 @@ use crate::resistance::Resistances;
 
 /// Systems that are solved together, so that a node's entries fill one cache line.
 const WIDE: usize = 8;
+/// Arcs by which fetching runs ahead of summing, since a large graph's rows are not in cache.
+const AHEAD: usize = 32;
 const SLOW_PARTS: u64 = 2;
 const FAR_NODES: usize = 2 * WIDE;
 /// The slowest modes weigh most in a resistance and least in the residual, so that must become tiny.
@@ -57,9 +60,14 @@ fn solve(graph: &Graph, mut residual: Vec<Row>) -> Option<Vec<Row>> {
             for ((p, r), scale) in direction.iter_mut().zip(&residual).zip(&scales) {
                 *p = each(|k| r[k] * scale + kept[k] * p[k]);
             }
+            let mut ahead = graph.offsets_and_arcs().1.iter().skip(AHEAD);
             for ((node, image), own) in graph.nodes().zip(&mut image).zip(&direction) {
-                *image = each(|k| own[k] * graph.degree(node) as f64);
-                graph.neighbors(node).iter().for_each(|&other| *image = each(|k| image[k] - direction[other as usize][k]));
+                let mut sum = each(|k| own[k] * graph.degree(node) as f64);
+                for &other in graph.neighbors(node) {
+                    ahead.next().inspect(|&&later| prefetch(&direction[later as usize]));
+                    sum = each(|k| sum[k] - direction[other as usize][k]);
+                }
+                *image = sum;
                 curvature = each(|k| curvature[k] + own[k] * image[k]);
             }
             let step = ratio(open, curvature);

@@ -7,9 +7,6 @@ use linklab_numeric::vectorized;
 use linklab_params::choices;
 use rayon::prelude::*;
 
-/// Columns of a product that stay in registers together.
-const PANEL: usize = 16;
-
 choices! {
     /// Which matrix of a graph is factored.
     pub enum Which {
@@ -94,20 +91,19 @@ impl<'a> GraphMatrix<'a> {
     pub fn times(&self, input: &[f64]) -> Vec<f64> {
         let columns = input.len() / self.scales.len();
         let mut shifts = vec![0.0; columns];
-        input
-            .chunks(columns)
-            .for_each(|row| shifts.iter_mut().zip(row).for_each(|(shift, entry)| *shift += self.shift * entry));
+        if self.shift != 0.0 {
+            vectorized!(_ => for row in input.chunks(columns) {
+                shifts.iter_mut().zip(row).for_each(|(shift, entry)| *shift += self.shift * entry);
+            });
+        }
         let mut output = vec![0.0; input.len()];
         output.par_chunks_mut(256 * columns).enumerate().for_each(|(chunk, output)| {
             vectorized!(_ => for (node, output) in (256 * chunk..).zip(output.chunks_mut(columns)) {
                 let neighbors = self.graph.neighbors(node as u32);
-                let (panels, rest) = output.as_chunks_mut::<PANEL>();
-                for (index, panel) in panels.iter_mut().enumerate() {
-                    *panel = self.sum_rows(neighbors, &input[index * PANEL..], columns);
-                }
-                for (index, entry) in rest.iter_mut().enumerate() {
-                    [*entry] = self.sum_rows(neighbors, &input[panels.len() * PANEL + index..], columns);
-                }
+                let done = self.sum_panels::<48>(neighbors, input, output, 0);
+                let done = self.sum_panels::<32>(neighbors, input, output, done);
+                let done = self.sum_panels::<16>(neighbors, input, output, done);
+                self.sum_panels::<1>(neighbors, input, output, done);
                 let (outer, diagonal) = (self.sign * self.scales[node], if neighbors.is_empty() { 0.0 } else { self.diagonal });
                 for ((entry, own), shift) in output.iter_mut().zip(&input[node * columns..]).zip(&shifts) {
                     *entry = outer * *entry + diagonal * own + shift;
@@ -117,14 +113,20 @@ impl<'a> GraphMatrix<'a> {
         output
     }
 
+    /// Sums scaled `rows` of the input into as many panels of `out` as fit after column `first`, and gives
+    /// the column that they reach. A panel stays in registers.
     #[inline(always)]
-    fn sum_rows<const WIDE: usize>(&self, rows: &[u32], input: &[f64], stride: usize) -> [f64; WIDE] {
-        let mut sums = [0.0; WIDE];
-        for &row in rows {
-            let scale = self.scales[row as usize];
-            sums.iter_mut().zip(&input[row as usize * stride..][..WIDE]).for_each(|(sum, entry)| *sum += scale * entry);
+    fn sum_panels<const WIDE: usize>(&self, rows: &[u32], input: &[f64], out: &mut [f64], mut first: usize) -> usize {
+        let stride = out.len();
+        for panel in out[first..].as_chunks_mut::<WIDE>().0 {
+            let mut sums = [0.0; WIDE];
+            for &row in rows {
+                let (scale, entries) = (self.scales[row as usize], &input[row as usize * stride + first..][..WIDE]);
+                sums.iter_mut().zip(entries).for_each(|(sum, entry)| *sum += scale * entry);
+            }
+            (*panel, first) = (sums, first + WIDE);
         }
-        sums
+        first
     }
 }
 

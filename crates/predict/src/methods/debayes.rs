@@ -43,8 +43,8 @@ parameters! {
         dim: usize = 8, in 1..=2048;
         /// Spread of the distances between unlinked nodes, where that of linked ones is 1.
         spread: f64 = 16.0, in 1.0..=1e4;
-        /// Adam steps.
-        steps: usize = 1000, in 1..=10_000_000;
+        /// Adam steps. The authors' 1000 give the same metrics.
+        steps: usize = 500, in 1..=10_000_000;
         /// Adam's learning rate.
         learning_rate: f64 = 0.1, in 1e-9..=10.0;
         /// The method's own score, or one of the usual ones on its vectors.
