@@ -9,6 +9,7 @@ fn mean(workspace: &Workspace, table: &str, (key, wanted): (&str, &str), column:
 }
 
 /// A ring of 60 nodes, whose first 20 are one group.
+#[cfg(unix)]
 fn with_network() -> Workspace {
     let workspace = Workspace::new();
     workspace.write_ring("my \"data\"/edges.csv", &[1, 2, 7]);

@@ -66,7 +66,7 @@ def description_length(edges, block):
     return adjacency + partition + math.log(math.comb(blocks * (blocks + 1) // 2 + len(edges) - 1, len(edges)))
 
 
-@pytest.mark.parametrize("row", COUNTS.itertuples(), ids=COUNTS["file"])
+@pytest.mark.parametrize("row", list(COUNTS.itertuples()), ids=COUNTS["file"])
 def test_files_give_the_expected_counts(run, row):
     graph = {"family": "file", "path": str(DATA / row.file), "largest_component": [False, True]}
     whole, largest = run({"graphs": [graph], "predictors": [{"method": "random"}]})["graphs"].itertuples()
