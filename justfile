@@ -66,14 +66,14 @@ check-avx512: _linux (_pytest "test_avx512.py")
 check-data $LINKLAB_DATA: build _python
     "{{ python }}" -m pytest -q -p no:cacheprovider tests/python/test_real_data.py
 
-# Run the papers' specs and those beyond them, and copy their figures and small tables to results/published/
+# Run the papers' specs and those beyond them, and copy their figures and small tables to results/published/. The profile is that of topofair/fair
 publish profile="medium": build
     #!/usr/bin/env bash
     set -euo pipefail
     for spec in experiments/fig*.toml experiments/{topofair,beyond}/*.toml; do
         name="${spec#experiments/}" && name="${name%.toml}"
         options=(--out "results/$name")
-        if grep -q '^\[profiles.medium' "$spec" && [ "{{ profile }}" != full ]; then
+        if [ "$name" = topofair/fair ] && [ "{{ profile }}" != full ]; then
             options=(--out "results/$name-{{ profile }}" --profile "{{ profile }}")
         fi
         target/release/runner run "$spec" "${options[@]}"
