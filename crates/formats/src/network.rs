@@ -116,10 +116,13 @@ fn pairs(records: &Records<'_>) -> Vec<Pair> {
 }
 
 impl Gathered<'_> {
-    fn simple(&mut self, records: &Records<'_>) -> Vec<Pair> {
+    fn edges(&mut self, records: &Records<'_>) -> Vec<Pair> {
         self.ignored.weights += records.ignored.weights;
         self.ignored.directions += records.ignored.directions;
-        let mut edges = pairs(records);
+        pairs(records)
+    }
+
+    fn simple(&mut self, mut edges: Vec<Pair>) -> Vec<Pair> {
         self.cleaning.simplify(&mut edges);
         edges
     }
@@ -148,7 +151,8 @@ impl Gathered<'_> {
                 .map(|(row, pair)| (owners.as_ref().map(|owners| owners[row]), pair));
             negatives.extend(owned.filter(|(_, pair)| pair.ends().0 != pair.ends().1));
         }
-        Ok(Some(Part { positives: self.simple(&edges), negatives }))
+        let positives = self.edges(&edges);
+        Ok(Some(Part { positives: self.simple(positives), negatives }))
     }
 
     /// Refuses a file if some of its pairs are among the `sorted`.
@@ -207,13 +211,18 @@ pub fn read_network(files: &Files, options: &Options) -> Result<Network, Error> 
         None if named_by_label => drop(rename(&mut all.nodes, &attributes, LABEL_NAMES[0])),
         None => {}
     }
-    let (train, known) = (all.simple(&records), all.nodes.count() as Node);
+    let (mut edges, known) = (all.edges(&records), all.nodes.count() as Node);
     let (test, validation) = (all.read_part(&files.test, known)?, all.read_part(&files.validation, known)?);
     if let Some(file) = &files.node_table {
         attributes.extend(node_table::read(file, options, &mut all.nodes)?);
     }
 
-    let mut edges = train.clone();
+    // Only a published split needs the edges sorted before the nodes are numbered.
+    let (is_split, mut train) = (test.is_some() || validation.is_some(), Vec::new());
+    if is_split {
+        train = all.simple(edges);
+        edges = train.clone();
+    }
     let parts = || {
         [(&validation, &files.validation), (&test, &files.test)]
             .into_iter()
@@ -237,17 +246,17 @@ pub fn read_network(files: &Files, options: &Options) -> Result<Network, Error> 
         )?;
     }
 
-    let (nodes, hashed) = (&all.nodes, all.nodes.hashed_order());
-    let order = if options.largest_component {
-        let whole = Graph::new(hashed.len(), renumbered(&edges, &numbers(&hashed, nodes.count())));
-        whole.components().largest().into_iter().map(|node| hashed[node as usize]).collect()
-    } else {
-        hashed.clone()
-    };
+    let hashed = all.nodes.hashed_order();
+    let edges = renumbered(edges, &numbers(&hashed, hashed.len()));
+    let mut graph = Graph::new(hashed.len(), if is_split { edges } else { all.simple(edges) });
+    let (nodes, mut order) = (&all.nodes, hashed.clone());
+    if options.largest_component {
+        let largest = graph.components().largest();
+        (graph, order) = (graph.induced(&largest), largest.iter().map(|&node| hashed[node as usize]).collect());
+    }
     let numbers = numbers(&order, nodes.count());
-    let graph = Graph::new(order.len(), renumbered(&edges, &numbers));
     let split = test.map(|test| PublishedSplit {
-        train: renumbered(&train, &numbers),
+        train: renumbered(train, &numbers),
         test: test.renumbered(&numbers),
         validation: validation.map(|part| part.renumbered(&numbers)),
     });
@@ -328,7 +337,7 @@ fn times(records: &mut Records<'_>, numbers: &[Node]) -> Result<Vec<f64>, Error>
 
 impl Part {
     fn renumbered(&self, numbers: &[Node]) -> HeldOut {
-        let positives = renumbered(&self.positives, numbers);
+        let positives = renumbered(self.positives.clone(), numbers);
         let place = |owner: Option<Pair>| {
             owner.map(|owner| positives.binary_search(&owner.renumbered(numbers))).transpose().ok()
         };
@@ -354,9 +363,9 @@ fn numbers(order: &[Node], nodes: usize) -> Vec<Node> {
 }
 
 /// The pairs of which both ends have a number, ascending.
-fn renumbered(pairs: &[Pair], numbers: &[Node]) -> Vec<Pair> {
-    let mut pairs: Vec<_> =
-        pairs.iter().map(|pair| pair.renumbered(numbers)).filter(|pair| pair.ends().1 != Node::MAX).collect();
+fn renumbered(mut pairs: Vec<Pair>, numbers: &[Node]) -> Vec<Pair> {
+    pairs.iter_mut().for_each(|pair| *pair = pair.renumbered(numbers));
+    pairs.retain(|pair| pair.ends().1 != Node::MAX);
     pairs.sort_unstable();
     pairs
 }

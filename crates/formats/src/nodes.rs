@@ -47,7 +47,9 @@ pub fn is_number(name: &str) -> bool {
 #[derive(Default)]
 pub struct Nodes {
     names: IndexSet<Box<str>, foldhash::fast::RandomState>,
-    /// One more than the node that each small number names, or 0. It spares most files the hashing.
+    /// The first name without its last digits, as the `n` of `n17`.
+    prefix: String,
+    /// One more than the node that each small number names after that prefix, or 0. It spares most files the hashing.
     by_number: Vec<Node>,
     /// The node of each short name as it was written. That takes one visit to memory, and `names` three.
     by_short_name: HashMap<[u8; SHORT], Node, foldhash::fast::RandomState>,
@@ -60,12 +62,16 @@ impl Nodes {
 
     #[inline]
     pub fn add(&mut self, name: &str) -> Node {
-        let Self { names, by_number, by_short_name } = self;
+        let Self { names, prefix, by_number, by_short_name } = self;
+        if names.is_empty() && name.ends_with(|last: char| last.is_ascii_digit()) {
+            name.trim_end_matches(|last: char| last.is_ascii_digit()).clone_into(prefix);
+        }
         let mut add = || {
             let name = tidy(name);
             names.get_index_of(&*name).unwrap_or_else(|| names.insert_full(name.into()).0) as Node
         };
-        if let Some(number) = small_number(name) {
+        let rest = if prefix.is_empty() { Some(name) } else { name.strip_prefix(prefix.as_str()) };
+        if let Some(number) = rest.and_then(small_number) {
             by_number.resize(by_number.len().max(number + 1), 0);
             if by_number[number] == 0 {
                 by_number[number] = add() + 1;
@@ -100,5 +106,25 @@ impl Nodes {
         let mut order: Vec<_> = (0..self.count() as Node).collect();
         order.sort_by_cached_key(|&node| *blake3::hash(self.name(node).as_bytes()).as_bytes());
         order
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #[test]
+        fn the_shortcuts_number_names_as_a_plain_set_does(
+            names in prop::collection::vec("(|n|é|-|n1|a name of over twenty bytes )[012]{0,2}(|\\.0)", 1..60),
+        ) {
+            let (mut nodes, mut plain) = (Nodes::default(), IndexSet::new());
+            for name in &names {
+                prop_assert_eq!(nodes.add(name) as usize, plain.insert_full(tidy(name)).0);
+            }
+        }
     }
 }
