@@ -5,6 +5,7 @@
 //! beside the path counts. So Brandes's backward pass is not needed. O(sources · m) time, O(n) memory.
 
 use linklab_graph::{Graph, Node};
+use linklab_numeric::simd::*;
 use linklab_numeric::vectorized;
 use rayon::prelude::*;
 
@@ -36,7 +37,7 @@ impl PathSums {
         let batches: Vec<_> = sources.chunks(SOURCES).collect();
         let job = |batches: &[&[Node]]| {
             let mut search = Search::new(graph, groups);
-            let parts: Vec<_> = batches.iter().map(|sources| vectorized!(_ => search.run(sources))).collect();
+            let parts: Vec<_> = batches.iter().map(|sources| vectorized!(simd => search.run(simd, sources))).collect();
             (parts, search.arrivals)
         };
         let jobs: Vec<_> =
@@ -121,7 +122,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn run(&mut self, sources: &[Node]) -> PathSums {
+    fn run<S: Simd>(&mut self, simd: S, sources: &[Node]) -> PathSums {
         self.seen.fill(0);
         let mut frontier = Vec::new();
         for (lane, &source) in sources.iter().enumerate() {
@@ -131,31 +132,29 @@ impl<'a> Search<'a> {
             frontier.push((source, 1 << lane, counts));
         }
         // By the target's group, and in all.
-        let (mut reached, mut distances, mut inside_1) = ([[0.0; SOURCES]; 2], [[0.0; SOURCES]; 2], [0.0; SOURCES]);
+        let [zero, one] = [f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0)];
+        let (mut reached, mut distances, mut inside_1) = ([zero; 2], [zero; 2], zero);
         let mut distance = 0.0;
         while !frontier.is_empty() {
             distance += 1.0;
             let count = self.spread(&frontier);
             frontier.clear();
-            let mut largest = [0.0_f64; SOURCES];
+            let mut largest = zero;
             for &node in &self.touched[..count] {
                 let new = std::mem::take(&mut self.arriving[node as usize]);
-                let Counts([mut paths, mut members]) = std::mem::take(&mut self.incoming[node as usize]);
+                let Counts([paths, members]) = std::mem::take(&mut self.incoming[node as usize]);
                 let group = usize::from(self.groups[node as usize]);
                 self.seen[node as usize] |= new;
                 let [reach, total] = &mut self.arrivals[node as usize];
                 (*reach, *total) =
                     (*reach + u64::from(new.count_ones()), *total + u64::from(new.count_ones()) * distance as u64);
-                for lane in 0..SOURCES {
-                    let here = f64::from(new >> lane & 1);
-                    (paths[lane], members[lane]) = (paths[lane] * here, members[lane] * here);
-                    reached[group][lane] += here;
-                    distances[group][lane] += here * distance;
-                    inside_1[lane] += members[lane] / if paths[lane] > 0.0 { paths[lane] } else { 1.0 };
-                    members[lane] += paths[lane] * group as f64;
-                    largest[lane] = if paths[lane] > largest[lane] { paths[lane] } else { largest[lane] };
-                }
-                frontier.push((node, new, Counts([paths, members])));
+                let here = mask64x8::from_bitmask(simd, u64::from(new)).select(one, zero);
+                let (paths, members) = (f64x8::load_array(simd, paths) * here, f64x8::load_array(simd, members) * here);
+                reached[group] += here;
+                distances[group] += here * distance;
+                inside_1 += members / paths.simd_gt(0.0).select(paths, one);
+                largest = largest.max(paths);
+                frontier.push((node, new, Counts([paths.to_array(), (members + paths * group as f64).to_array()])));
             }
             for lane in (0..SOURCES).filter(|&lane| largest[lane] > RESCALE_ABOVE) {
                 frontier.iter_mut().flat_map(|entry| &mut entry.2.0).for_each(|counts| counts[lane] /= RESCALE_ABOVE);

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Level, dispatch, f32x16, i32x16, u32x16};
+pub use fearless_simd::{Level, dispatch, f32x16, f64x8, i32x16, mask64x8, u32x16};
 use serde::{Deserialize, Serialize};
 
 /// Numbers in one vector.

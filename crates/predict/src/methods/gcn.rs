@@ -47,6 +47,19 @@ parameters! {
     }
 }
 
+/// Makes as many uniform draws as `out` holds, and gives those that are not marked as `linked_to` the node.
+#[inline(never)] // On its own, it keeps the stream in registers.
+fn draw_unlinked<'a>(node: Node, linked_to: &[Node], stream: &mut Stream, out: &'a mut [Node]) -> &'a [Node] {
+    let (mut kept, mut own_stream) = (0, stream.clone());
+    for _ in 0..out.len() {
+        let other = below(own_stream.next_u32(), linked_to.len());
+        out[kept] = other as Node;
+        kept += usize::from(linked_to[other] != node);
+    }
+    *stream = own_stream;
+    &out[..kept]
+}
+
 impl Gcn {
     /// An unbiased estimate of the mean loss's gradient by the vectors.
     fn loss_gradient(&self, graph: &Graph, vectors: &Matrix, seed: Seed) -> Matrix {
@@ -62,14 +75,10 @@ impl Gcn {
             let stream: &mut Stream = &mut seed.index(chunk as u64).stream();
             vectorized!(simd => for (node, gradient) in ((chunk * CHUNK) as Node..).zip(gradient.chunks_mut(width)) {
                 graph.neighbors(node).iter().chain([&node]).for_each(|&other| linked_to[other as usize] = node);
-                let mut kept = 0;
-                for _ in 0..draws {
-                    drawn[kept] = below(stream.next_u32(), nodes) as Node;
-                    kept += usize::from(linked_to[drawn[kept] as usize] != node);
-                }
+                let drawn = draw_unlinked(node, linked_to, stream, drawn);
                 let own = vectors.row(node as usize);
                 add_logistic_rows(simd, gradient, own, vectors, graph.neighbors(node), 1.0, positive as f32);
-                add_logistic_rows(simd, gradient, own, vectors, &drawn[..kept], 0.0, negative);
+                add_logistic_rows(simd, gradient, own, vectors, drawn, 0.0, negative);
             });
         });
         gradient

@@ -2,9 +2,9 @@
 
 use linklab_graph::{Graph, Node, Seed, Stream};
 use linklab_numeric::matrix::Matrix;
-use linklab_numeric::rows::{add_rows, add_scaled, dot};
-use linklab_numeric::simd::{LANES, Lanes, sigmoid};
-use linklab_numeric::vectorized;
+use linklab_numeric::rows::{add_rows, add_scaled, dots};
+use linklab_numeric::simd::*;
+use linklab_numeric::{unrolled, vectorized};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -93,18 +93,17 @@ pub fn add_gradient(
     factor: f32,
     [by_centres, by_contexts]: &mut [Matrix; 2],
 ) {
-    vectorized!(simd => for terms in terms.chunk_by(|a, b| a.centre == b.centre).flat_map(|own| own.chunks(LANES)) {
-        let (centre, mut logits) = (centres.row(terms[0].centre as usize), Lanes::default());
-        for (logit, term) in logits.0.iter_mut().zip(terms) {
-            *logit = dot(simd, centre, contexts.row(term.context as usize));
-        }
-        let mut slopes = Lanes::default();
-        slopes.store(sigmoid(logits.load(simd)));
-        for ((slope, logit), term) in slopes.0.iter_mut().zip(logits.0).zip(terms) {
+    let groups = terms.chunk_by(|a, b| a.centre == b.centre).flat_map(|own| own.chunks(LANES));
+    let (context_lanes, by_contexts) = (contexts.lanes(), by_contexts.lanes_mut());
+    vectorized!(simd => unrolled!(width in centres.width() => for terms in groups {
+        let (centre, mut slopes) = (&centres.row(terms[0].centre as usize)[..width], Lanes::default());
+        let logits = dots(simd, terms.len(), |place| [centre, &context_lanes[terms[place].context as usize * width..][..width]]);
+        slopes.store(sigmoid(logits));
+        for ((slope, logit), term) in slopes.0.iter_mut().zip(logits.to_array()).zip(terms) {
             *slope = f32::from(logit.abs() < LARGEST_LOGIT) * factor * term.weight * (*slope - f32::from(term.positive));
-            add_scaled(simd, by_contexts.row_mut(term.context as usize), *slope, centre);
+            add_scaled(simd, &mut by_contexts[term.context as usize * width..][..width], *slope, centre);
         }
         let rows = terms.iter().map(|term| term.context).zip(slopes.0.iter().copied());
-        add_rows(simd, by_centres.row_mut(terms[0].centre as usize), contexts, rows);
-    });
+        add_rows(simd, &mut by_centres.row_mut(terms[0].centre as usize)[..width], contexts, rows);
+    }));
 }

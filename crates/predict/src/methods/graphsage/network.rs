@@ -4,7 +4,7 @@ use linklab_graph::Stream;
 use linklab_numeric::matrix::Matrix;
 use linklab_numeric::rows::{add_scaled, dot, normalize};
 use linklab_numeric::simd::*;
-use linklab_numeric::vectorized;
+use linklab_numeric::{unrolled, vectorized};
 
 use super::aggregation::Aggregation;
 use super::layer::{Dropout, Layer};
@@ -52,13 +52,7 @@ impl Network {
             gradient.resize(0);
             gradient.resize(values.rows());
         }
-        vectorized!(simd => {
-            // Fixing the usual width at compile time removes the loops over a row.
-            match self.vectors.width() {
-                1 => self.backward_through_loss(simd, triples, 1),
-                width => self.backward_through_loss(simd, triples, width),
-            }
-        });
+        vectorized!(simd => unrolled!(width in self.vectors.width() => self.backward_through_loss(simd, triples, width)));
         self.layers[1].backward_to_weights(&self.by_vectors);
         self.layers[1].backward_to_input(&self.by_vectors, last_aggregation, &mut self.by_hidden);
         vectorized!(simd => for (slope, value) in self.by_hidden.lanes_mut().iter_mut().zip(self.hidden.lanes()) {
