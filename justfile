@@ -89,12 +89,14 @@ reference: build
 
 # Time everything beside its peers, for about an hour; needs micromamba and GNU time. Try --help
 bench *options: _peers
-    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 RAYON_NUM_THREADS=1 "{{ peers }}/bin/python" tests/bench/bench.py {{ options }}
+    @# OpenBLAS leaves AVX-512 unused on processors that it does not know.
+    $(grep -qs avx512f /proc/cpuinfo && echo env OPENBLAS_CORETYPE=SkylakeX) env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 RAYON_NUM_THREADS=1 "{{ peers }}/bin/python" tests/bench/bench.py {{ options }}
 
+# Each peer gets its faster BLAS: PyTorch keeps conda-forge's MKL, and NumPy and SciPy are PyPI's, with OpenBLAS.
 _peers: wheel
     test -x "{{ peers }}/bin/python" || micromamba create --yes --quiet --prefix "{{ peers }}" --channel conda-forge python=3.12 graph-tool-base=2.98 gensim=4.4 pytorch-cpu scikit-learn pandas pyarrow pip
     "{{ peers }}/bin/python" -m pip install --quiet ensmallen igraph networkit snakemake torch_geometric target/wheels/*.whl
-    "{{ peers }}/bin/python" -m pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
+    "{{ peers }}/bin/python" -m pip install --quiet --force-reinstall --no-deps numpy scipy target/wheels/*.whl
 
 _pytest +files: build _python
     "{{ python }}" -m pytest -q -p no:cacheprovider {{ prepend("tests/python/", files) }}

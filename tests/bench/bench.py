@@ -92,7 +92,11 @@ def compare(runner: Path, case: Case, split: Split, seeds: int, peer_seeds: int)
     theirs = [case.peer(split, case.settings, seed) for seed in range(seeds if case.peer in QUICK else peer_seeds)]
     for variant, changes in case.variants.items():
         predictor = {"method": case.part} | case.settings | changes
-        ours = linklab(runner, split, predictor, 1 if split.nodes > 50_000 else seeds)
+        if case.part == "bias":
+            # It takes no seed, so one run would measure it once for all of them.
+            ours = [result for _ in range(seeds) for result in linklab(runner, split, predictor, 1)]
+        else:
+            ours = linklab(runner, split, predictor, 1 if split.nodes > 50_000 else seeds)
         seconds = [mean(result.seconds for result in side) for side in (ours, theirs)]
         aucs = [f"{mean(result.auc or 0 for result in side):.3f}" if side[0].auc else "" for side in (ours, theirs)]
         best, worst = theirs[0].objective, max(result.objective or 0 for result in ours)

@@ -17,7 +17,7 @@ SIZES = [10**3, 10**5, 10**7]
 # Around the nodes, each node, before the edges, each edge, and the end.
 LAYOUTS = {
     "edge list": ("", "", "", "{} {}\n", ""),
-    "CSV with names": ("source,target\n", "", "", "user{},user{}\n", ""),
+    "CSV with names": ("source,target\n", "", "", "{}_user,{}_user\n", ""),
     "GML": ("graph [\n", "  node [\n    id {}\n  ]\n", "", "  edge [\n    source {}\n    target {}\n  ]\n", "]\n"),
     "GraphML": (
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><graph edgedefault="undirected">\n',

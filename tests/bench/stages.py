@@ -135,7 +135,7 @@ def topofair(runner: Path, folder: Path) -> None:
 
 
 def kernel(runner: Path, folder: Path) -> None:
-    """The dense skip-gram tile, from the time that more epochs add; and OpenBLAS's or MKL's best product."""
+    """The dense skip-gram tile, from the time that more epochs add; and OpenBLAS's best product."""
     heading("kernel", "GFLOP/s", "matrix product", "share")
     nodes, dim, epochs = 1280, 64, [24, 224]
     graphs, predictors = [{"family": "growth", "nodes": nodes}], [{"method": "node2vec", "epochs": epochs}]
