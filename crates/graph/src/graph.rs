@@ -156,7 +156,8 @@ impl Graph {
 
     /// A hash of the nodes and edges that does not depend on how they are stored.
     pub fn digest(&self) -> [u8; 32] {
-        let mut bytes = (self.node_count() as u64).to_le_bytes().to_vec();
+        let mut bytes = Vec::with_capacity(8 * (1 + self.edge_count()));
+        bytes.extend((self.node_count() as u64).to_le_bytes());
         self.edges().for_each(|edge| bytes.extend(edge.code().to_le_bytes()));
         blake3::hash(&bytes).into()
     }

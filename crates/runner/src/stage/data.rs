@@ -7,6 +7,8 @@ use linklab_graph::{Cleaning, Graph, Groups, Size};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::stage::encode::encode;
+
 pub type Failure = Box<dyn std::error::Error>;
 /// A task's parts and its summary.
 pub type Made = Result<(Vec<Vec<u8>>, Vec<u8>), Failure>;
@@ -112,16 +114,16 @@ impl FullGraph {
             rewiring,
         };
         let parts = vec![
-            postcard::to_stdvec(&graph)?,
-            postcard::to_stdvec(&truth)?,
-            postcard::to_stdvec(&files.given)?,
-            postcard::to_stdvec(&facts.ideal_auc)?,
-            postcard::to_stdvec(&groups)?,
-            postcard::to_stdvec(&truth.as_ref().map(Truth::blocks))?,
-            postcard::to_stdvec(&files.features)?,
-            postcard::to_stdvec(&files.names)?,
-            postcard::to_stdvec(&None::<()>)?,
+            encode(&graph)?,
+            encode(&truth)?,
+            encode(&files.given)?,
+            encode(&facts.ideal_auc)?,
+            encode(&groups)?,
+            encode(&truth.as_ref().map(Truth::blocks))?,
+            encode(&files.features)?,
+            encode(&files.names)?,
+            encode(&None::<()>)?,
         ];
-        Ok((parts, postcard::to_stdvec(&facts)?))
+        Ok((parts, encode(&facts)?))
     }
 }

@@ -6,6 +6,7 @@
 pub mod bias;
 pub mod command;
 pub mod data;
+mod encode;
 pub mod evaluate;
 pub mod export;
 pub mod generate;
