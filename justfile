@@ -87,7 +87,7 @@ publish profile="medium": build
 reference: build
     (printf '# Reference\n\nThis is the output of `runner list`.\n\n' && target/release/runner list) > docs/reference.md
 
-# Time everything beside its peers, for about an hour; needs micromamba and GNU time. Try --help
+# Time everything beside its peers, for about half an hour; needs micromamba and GNU time. Try --help
 bench *options: _peers
     @# OpenBLAS leaves AVX-512 unused on processors that it does not know.
     $(grep -qs avx512f /proc/cpuinfo && echo env OPENBLAS_CORETYPE=SkylakeX) env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 RAYON_NUM_THREADS=1 "{{ peers }}/bin/python" tests/bench/bench.py {{ options }}
