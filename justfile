@@ -90,7 +90,7 @@ reference: build
 # Time everything beside its peers, for about half an hour; needs micromamba and GNU time. Try --help
 bench *options: _peers
     @# OpenBLAS leaves AVX-512 unused on processors that it does not know.
-    $(grep -qs avx512f /proc/cpuinfo && echo env OPENBLAS_CORETYPE=SkylakeX) env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 RAYON_NUM_THREADS=1 "{{ peers }}/bin/python" tests/bench/bench.py {{ options }}
+    env $(grep -qs avx512f /proc/cpuinfo && echo OPENBLAS_CORETYPE=SkylakeX) OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 RAYON_NUM_THREADS=1 "{{ peers }}/bin/python" tests/bench/bench.py {{ options }}
 
 # Each peer gets its faster BLAS: PyTorch keeps conda-forge's MKL, and NumPy and SciPy are PyPI's, with OpenBLAS.
 _peers: wheel

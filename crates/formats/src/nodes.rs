@@ -70,6 +70,7 @@ impl Nodes {
             let name = tidy(name);
             names.get_index_of(&*name).unwrap_or_else(|| names.insert_full(name.into()).0) as Node
         };
+        // Stripping an empty prefix is not free: it doubles the time of a plain edge list.
         let rest = if prefix.is_empty() { Some(name) } else { name.strip_prefix(prefix.as_str()) };
         if let Some(number) = rest.and_then(small_number) {
             by_number.resize(by_number.len().max(number + 1), 0);

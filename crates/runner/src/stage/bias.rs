@@ -4,6 +4,7 @@ use linklab_bias::{Measure, Profile};
 use linklab_graph::{Graph, Sampling};
 
 use crate::stage::data::{Made, or_empty};
+use crate::stage::encode::encode;
 
 pub const MODULE: &str = module_path!();
 
@@ -13,5 +14,5 @@ pub fn run(measures: &[&Measure], sampling: Sampling, inputs: &[Vec<u8>]) -> Mad
     let (graph, groups): (Graph, _) = (postcard::from_bytes(&inputs[0])?, or_empty(&inputs[1])?);
     let profile = Profile::new(&graph, &groups).with_sampling(sampling);
     let values: Vec<_> = measures.iter().map(|measure| (measure.name, measure.of(&profile))).collect();
-    Ok((Vec::new(), postcard::to_stdvec(&values)?))
+    Ok((Vec::new(), encode(&values)?))
 }

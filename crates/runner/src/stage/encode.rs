@@ -1,4 +1,4 @@
-//! Large parts as postcard's bytes.
+//! The stages' parts and summaries as postcard's bytes.
 
 use postcard::ser_flavors::Flavor;
 use serde::Serialize;
@@ -23,4 +23,13 @@ impl Flavor for Bytewise {
 /// As [`postcard::to_stdvec`].
 pub fn encode(value: &impl Serialize) -> postcard::Result<Vec<u8>> {
     postcard::serialize_with_flavor(value, Bytewise(Vec::new()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_bytes_are_postcards_own() {
+        let value = (vec![0_u32, 127, 128, 70_000, u32::MAX], Some(-0.5_f64), None::<u8>, "é");
+        assert_eq!(super::encode(&value), postcard::to_stdvec(&value));
+    }
 }

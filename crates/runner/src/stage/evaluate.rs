@@ -6,6 +6,7 @@ use linklab_params::Settings;
 use linklab_predict::method::Method;
 
 use crate::stage::data::{Failure, Made, or_empty};
+use crate::stage::encode::encode;
 
 pub const MODULE: &str = module_path!();
 pub const PLANTED_LENGTH: &str = "fit_planted_description_length";
@@ -39,7 +40,7 @@ pub fn run(
     sample: Option<usize>,
     inputs: &[Vec<u8>],
 ) -> Made {
-    Ok((Vec::new(), postcard::to_stdvec(&assess(method, settings, metrics, sample, inputs)?)?))
+    Ok((Vec::new(), encode(&assess(method, settings, metrics, sample, inputs)?)?))
 }
 
 /// One link of a chain that keeps the best candidate, so that no task holds more than two models.
@@ -59,7 +60,6 @@ pub fn select(
     let (earlier, merit) = (&inputs[6..], |value| metric.metric.better.merit(value));
     let best = earlier.last().map(|best| postcard::from_bytes(best)).transpose()?;
     let leads = best.is_none_or(|best| merit(value) > merit(best));
-    let parts =
-        if leads { vec![inputs[0].clone(), id.to_vec(), postcard::to_stdvec(&value)?] } else { earlier.to_vec() };
-    Ok((parts, postcard::to_stdvec(&(value, leads))?))
+    let parts = if leads { vec![inputs[0].clone(), id.to_vec(), encode(&value)?] } else { earlier.to_vec() };
+    Ok((parts, encode(&(value, leads))?))
 }

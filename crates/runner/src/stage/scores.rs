@@ -5,6 +5,7 @@ use linklab_params::Value;
 use linklab_predict::external::{Listed, Model};
 
 use crate::stage::data::{Made, or_empty};
+use crate::stage::encode::encode;
 
 pub const MODULE: &str = module_path!();
 
@@ -14,5 +15,5 @@ pub fn run(file: &File, directed: Option<bool>, inputs: &[Vec<u8>]) -> Made {
     let ScoreList { entries, ranked } = read.map_err(|error| format!("{error}; {}", error.hint))?;
     let diagnostics = vec![Value::from(entries.len())];
     let model = Model::Listed(Listed::new(entries, directed.unwrap_or(ranked)));
-    Ok((vec![postcard::to_stdvec(&model)?], postcard::to_stdvec(&diagnostics)?))
+    Ok((vec![encode(&model)?], encode(&diagnostics)?))
 }

@@ -8,6 +8,7 @@ use linklab_params::Settings;
 use linklab_predict::method::{Fit, Fitted, Known, Method, training_seed};
 
 use crate::stage::data::{Made, or_empty};
+use crate::stage::encode::encode;
 
 pub const MODULE: &str = module_path!();
 
@@ -30,5 +31,5 @@ pub fn run(method: &Method, settings: &Settings, seed: u64, repeat: usize, input
         Fit::Oracle(fit) => fit(&postcard::from_bytes::<Option<Truth>>(&inputs[0])?.ok_or("this graph has no truth")?)?,
         Fit::External => return Err("this method has a stage of its own".into()),
     };
-    Ok((vec![model], postcard::to_stdvec(&diagnostics)?))
+    Ok((vec![model], encode(&diagnostics)?))
 }

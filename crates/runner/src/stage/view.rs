@@ -13,11 +13,12 @@ use linklab_params::Settings;
 use linklab_predict::method::Method;
 
 use crate::stage::data::{Made, or_empty};
+use crate::stage::encode::encode;
 
 pub const MODULE: &str = module_path!();
 
 fn summary(view: &impl serde::Serialize) -> Made {
-    Ok((Vec::new(), postcard::to_stdvec(view)?))
+    Ok((Vec::new(), encode(view)?))
 }
 
 /// The inputs are the model, the training graph and the test pairs. There is a curve only if all of

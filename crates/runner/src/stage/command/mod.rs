@@ -11,6 +11,7 @@ use linklab_predict::vectors::{Score, VectorModel};
 
 use self::answer::Answer;
 use crate::stage::data::{Failure, or_empty};
+use crate::stage::encode::encode;
 
 mod answer;
 mod question;
@@ -76,9 +77,5 @@ pub fn run(
             false,
         )),
     };
-    Ok((
-        vec![postcard::to_stdvec(&model)?],
-        postcard::to_stdvec(&Vec::<Value>::new())?,
-        matches!(model, Model::Vectors(_)),
-    ))
+    Ok((vec![encode(&model)?], encode(&Vec::<Value>::new())?, matches!(model, Model::Vectors(_))))
 }
